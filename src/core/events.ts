@@ -1,0 +1,67 @@
+import type { Capability, Usage } from "./model.ts";
+
+export type RunStatus = "done" | "failed" | "waiting" | "stopped" | "cancelled";
+
+export interface FileChange {
+  kind: "create" | "modify" | "delete" | "move" | "folder";
+  path: string;
+  to?: string;
+}
+
+export interface ApprovalRequest {
+  approval: string;
+  name: string;
+  args: Record<string, unknown>;
+  /** Why this call asks, a sentence each. */
+  reasons: string[];
+  /** The exact action, or a unified diff. */
+  preview?: string;
+  /** False where an answer can only cover this one call. */
+  canRemember: boolean;
+}
+
+export interface RunFinished {
+  type: "run_finished";
+  run: string;
+  thread: string;
+  status: RunStatus;
+  text: string;
+  error?: string;
+}
+
+export type EventBody =
+  | { type: "run_started"; run: string; thread: string; graph: string }
+  | { type: "text" | "reasoning"; text: string }
+  | { type: "text_reset" }
+  | { type: "model_started"; model: string; why: string }
+  | {
+      type: "model_finished";
+      model: string;
+      needs: Capability[];
+      ok: boolean;
+      ms: number;
+      firstTokenMs?: number;
+      usage: Usage;
+      window: number;
+      finish?: "stop" | "length";
+      /** The start of the last message sent, and of the reply or error. */
+      input: string;
+      output: string;
+    }
+  | { type: "tool_started"; call: string; name: string; args: Record<string, unknown> }
+  | { type: "tool_finished"; call: string; name: string; ok: boolean; ms: number; output: string; card?: string }
+  | { type: "tool_refused"; call: string; name: string; reason: string }
+  | ({ type: "approval_requested" } & ApprovalRequest)
+  | { type: "task_started"; id: string; worker: string; input: string }
+  | { type: "task_finished"; id: string; worker: string; ok: boolean; ms: number; output: string }
+  | { type: "summarized"; messages: number }
+  | { type: "recalled"; memories: { id: string; text: string }[] }
+  | { type: "progress"; label: string; done: number; total: number; unit?: "bytes" }
+  /** `code` lets scoring and the doctor count kinds: "loop", "truncated", "false_claim", "fallback", "private"… */
+  | { type: "notice"; level: "info" | "warning"; code: string; text: string }
+  /** `changes` is the first few of `total`, with paths relative to the workspace. */
+  | { type: "receipt"; run: string; changes: FileChange[]; total: number; actions: string[] }
+  | RunFinished;
+
+/** The one union behind the terminal, `--json`, SSE, traces and scoring. `task` names the worker's task it came from. */
+export type RunEvent = EventBody & { at: number; task?: string };

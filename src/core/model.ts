@@ -1,0 +1,63 @@
+import type { ZodType } from "zod";
+import type { JsonSchema, Message, ToolCall, ToolSpec } from "./messages.ts";
+import type { RunScope } from "./run.ts";
+
+export const CAPABILITIES = ["chat", "summarize", "extract", "code", "reasoning", "planning", "long-context"] as const;
+export type Capability = (typeof CAPABILITIES)[number];
+
+export interface ModelRequest {
+  /** Gives the signal, the budget, the thread's labels and the user's choice of model, temperature and thinking. */
+  scope: RunScope;
+  needs: Capability[];
+  messages: Message[];
+  tools?: ToolSpec[];
+  /** Whether a name is a tool that can run, offered or not. Tells a bare JSON call from a JSON answer. */
+  isTool?: (name: string) => boolean;
+  /** The reply's text must be JSON that fits this. */
+  schema?: JsonSchema;
+  /** Overrides the user's setting, for inner calls such as summaries. */
+  maxTokens?: number;
+}
+
+export type ModelDelta = { type: "text" | "reasoning"; text: string } | { type: "text_reset" };
+
+export interface Usage {
+  input: number;
+  output: number;
+  /** The part of `input` that the server did not have to read again; absent when it does not say. */
+  cached?: number;
+}
+
+/** A whole reply: no thinking or call markup is left in `text`. */
+export interface ModelReply {
+  text: string;
+  reasoning: string;
+  calls: ToolCall[];
+  finish: "stop" | "length";
+  usage: Usage;
+  model: string;
+}
+
+export interface ModelChoice {
+  name: string;
+  local: boolean;
+  /** Room for request and reply together, in the units of `estimateTokens`. */
+  window: number;
+}
+
+/** The only way to a model. Routing, privacy, retries, fallback and repair all happen behind it. */
+export interface ModelGateway {
+  /** The model that `complete` would try first. Reads only the newest user message of `messages`. */
+  choose(request: Pick<ModelRequest, "scope" | "needs" | "messages">): Promise<ModelChoice>;
+  /** Fails with the code "overflow" when the request does not fit; `choose` then gives the window to compact to. */
+  complete(request: ModelRequest, onDelta?: (delta: ModelDelta) => void): Promise<ModelReply>;
+  structured<T>(request: Omit<ModelRequest, "schema" | "tools">, schema: ZodType<T>): Promise<T>;
+  /** One vector a text; undefined when no embedding model is configured, or none that may see these texts. */
+  embed(texts: string[], options: { private: boolean; signal?: AbortSignal }): Promise<Embeddings | undefined>;
+  close(): Promise<void>;
+}
+
+export interface Embeddings {
+  model: string;
+  vectors: Float32Array[];
+}

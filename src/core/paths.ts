@@ -1,0 +1,9 @@
+import { sep } from "node:path";
+
+/** Both must be absolute and normalized. A sibling with the same prefix is not inside. */
+export const isInside = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** A path as people read it: relative when it is in the workspace. */
+export const displayPath = (path: string, workspace: string): string =>
+  isInside(path, workspace) ? path.slice(workspace.length).replace(/^[/\\]/, "") || "." : path;

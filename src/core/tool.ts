@@ -1,0 +1,104 @@
+import type { ZodType } from "zod";
+import type { JsonSchema } from "./messages.ts";
+import type { Level, RunScope } from "./run.ts";
+
+/** What a call will do, declared before it runs. The gate decides on these, and the tool's I/O is limited to them. */
+export type Effect =
+  /** Covers everything below `path` too. */
+  | { kind: "read" | "write" | "delete"; path: string }
+  /** A request to a host that must be on the allow-list. One that `sends` data is dangerous. */
+  | { kind: "fetch"; url: string; sends?: boolean }
+  /** A built-in or configured service: needs no grant, but privacy and local-only apply. */
+  | { kind: "service"; url: string }
+  | { kind: "execute"; command: string; caveats: string[] }
+  /** Saves something that acts on later runs: a memory, a schedule. */
+  | { kind: "persist" }
+  /** Code that Steward cannot see into. `trusted` is the configuration's word; `url` is where it runs, if not here. */
+  | { kind: "external"; trusted?: boolean; readOnly?: boolean; url?: string }
+  /** A plan that the user sees first, though nothing in it is dangerous. */
+  | { kind: "confirm"; question: string };
+
+/** Paths are as the model gave them; each must lie inside a declared effect. Every change is journaled for undo. */
+export interface ToolFiles {
+  /** The real path, for looking at names and sizes. */
+  locate(path: string): string;
+  /** The real path, for reading the content. A private file makes the thread private. */
+  open(path: string): Promise<string>;
+  /** Whether a walk may enter this path: false for Steward's home and for links that lead outside. */
+  reaches(path: string): boolean;
+  isPrivate(path: string): boolean;
+  /** Atomic; makes missing folders. */
+  write(path: string, content: Uint8Array): Promise<void>;
+  /** Makes missing folders and never overwrites. Gives the moves that failed. */
+  move(moves: Move[], onProgress?: (done: number) => void): Promise<(Move & { error: string })[]>;
+  remove(path: string): Promise<void>;
+}
+
+export interface Move {
+  from: string;
+  to: string;
+}
+
+export interface FetchOptions {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  maxBytes?: number;
+  seconds?: number;
+}
+
+export interface Fetched {
+  /** After redirects. */
+  url: string;
+  status: number;
+  headers: Record<string, string>;
+  body: Buffer;
+  truncated: boolean;
+}
+
+export interface ToolContext {
+  scope: RunScope;
+  call: string;
+  /** How many tokens the result may take. The gate cuts what is longer. */
+  room: number;
+  files: ToolFiles;
+  fetch(url: string, options?: FetchOptions): Promise<Fetched>;
+}
+
+export interface ToolResult {
+  text: string;
+  ok?: boolean;
+  /** A few lines for the person, shown under the call. */
+  card?: string;
+  /** Tools to offer the model from now on. */
+  offer?: string[];
+}
+
+export interface Tool<Args = Record<string, unknown>> {
+  name: string;
+  /** One line. */
+  description: string;
+  schema: ZodType<Args>;
+  /** What the model is shown; by default made from `schema`. */
+  parameters?: JsonSchema;
+  example: Args;
+  level: Level;
+  effects(args: Args, scope: RunScope): Effect[] | Promise<Effect[]>;
+  /** A thrown error becomes a failed result that the model reads. */
+  run(args: Args, context: ToolContext): Promise<string | ToolResult>;
+  /** The exact action or diff, shown when the call asks. May only read. */
+  preview?(args: Args, files: ToolFiles): string | Promise<string>;
+  /** Its output comes from the web or another program, and taints the thread. */
+  untrusted?: boolean;
+  /** Its output is the user's own instructions (a skill), so it is not marked as data. */
+  instructs?: boolean;
+  /** Its result depends on nothing but its arguments and the files that it reads. */
+  cacheable?: boolean;
+  /** It runs a subgraph whose own calls pass the gate, so it may be entered again after a pause or a crash. */
+  delegates?: boolean;
+  /** Another call that does the job when this one keeps failing. */
+  alternative?(args: Args): { name: string; args: Record<string, unknown> };
+}
+
+/** Checks a tool's functions against its schema, and forgets the argument type so that tools fit in one list. */
+export const defineTool = <Args>(tool: Tool<Args>): Tool => tool as unknown as Tool;

@@ -1,0 +1,36 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { expandTilde } from "../config/home.ts";
+import { StewardError, systemCode } from "../core/errors.ts";
+
+/** Does not follow a link at the end. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(systemCode(error))) return undefined;
+    throw error;
+  }
+}
+
+function follow(path: string, hops: number): string {
+  if (hops > 40) throw new StewardError("tool", `${path} is a loop of links.`);
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (!["ENOENT", "ENOTDIR"].includes(systemCode(error)) || dirname(path) === path) throw error;
+  }
+  const entry = join(follow(dirname(path), hops), basename(path));
+  // A link to something that does not exist yet still decides where a write would land.
+  return entryAt(entry)?.isSymbolicLink() ? follow(resolve(dirname(entry), readlinkSync(entry)), hops + 1) : entry;
+}
+
+/** Where a path really leads, whether or not anything is there yet. */
+export const realPath = (path: string, from: string): string => follow(resolve(from, expandTilde(path)), 0);
+
+/** As `realPath`, but a link at the end stands for itself: this is what a move or a delete acts on. */
+export function entryPath(path: string, from: string): string {
+  const absolute = resolve(from, expandTilde(path));
+  const entry = join(follow(dirname(absolute), 0), basename(absolute));
+  return entryAt(entry)?.isSymbolicLink() ? entry : follow(entry, 0);
+}
