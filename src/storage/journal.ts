@@ -1,0 +1,77 @@
+import type { Insertable, Selectable } from "kysely";
+import { newId } from "../core/ids.ts";
+import type { ToolCall } from "../core/messages.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Db } from "./database.ts";
+import { type JournalTable, now } from "./tables.ts";
+
+export type JournalRow = Selectable<JournalTable>;
+type Place = Pick<RunScope, "thread" | "run">;
+type Verdict = Pick<Insertable<JournalTable>, "decision" | "outcome" | "result" | "acts">;
+
+/** Every call, claimed before it acts and closed after, and all that left the machine. It is also the audit log. */
+export class Journal {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  find(thread: string, call: string): Promise<JournalRow | undefined> {
+    return this.#db
+      .selectFrom("journal")
+      .selectAll()
+      .where("call", "=", call)
+      .where("thread", "=", thread)
+      .executeTakeFirst();
+  }
+
+  async record({ thread, run }: Place, { id, name, args }: ToolCall, verdict: Verdict): Promise<void> {
+    await this.#db
+      .insertInto("journal")
+      .values({ thread, run, call: id, name, args: JSON.stringify(args), at: now(), ...verdict })
+      .onConflict((c) => c.columns(["run", "call"]).doUpdateSet(verdict))
+      .execute();
+  }
+
+  async close(thread: string, call: string, outcome: JournalRow["outcome"], result: string): Promise<void> {
+    await this.#db
+      .updateTable("journal")
+      .set({ outcome, result })
+      .where("call", "=", call)
+      .where("thread", "=", thread)
+      .execute();
+  }
+
+  /** Notes that something left this machine, before it does. `details` must hold no key. */
+  async sent({ thread, run }: Place, host: string, name: string, details: Record<string, unknown>): Promise<void> {
+    await this.#db
+      .insertInto("journal")
+      .values({
+        thread,
+        run,
+        call: newId(),
+        name,
+        args: JSON.stringify(details),
+        decision: "allowed",
+        outcome: "sent",
+        host,
+        at: now(),
+      })
+      .execute();
+  }
+
+  /** The last `limit` rows, oldest first. */
+  async list({
+    run,
+    thread,
+    outbound,
+    limit = 1000,
+  }: Partial<Place> & { outbound?: boolean; limit?: number } = {}): Promise<JournalRow[]> {
+    let query = this.#db.selectFrom("journal").selectAll().orderBy("seq", "desc").limit(limit);
+    if (run) query = query.where("run", "=", run);
+    if (thread) query = query.where("thread", "=", thread);
+    if (outbound) query = query.where("host", "is not", null);
+    return (await query.execute()).reverse();
+  }
+}

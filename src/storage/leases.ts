@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "./database.ts";
+
+const POLL_MS = 30;
+
+export type Release = () => Promise<void>;
+
+/** Named locks across processes. A dead process's hold ends at once. */
+export class Leases {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Takes the lease if it is free now. */
+  async tryTake(key: string): Promise<Release | undefined> {
+    const { db, presence } = this.#database;
+    const owner = await presence.self();
+    const drop = async (holder: string): Promise<void> => {
+      await db.deleteFrom("leases").where("key", "=", key).where("owner", "=", holder).execute();
+    };
+    const held = await db.selectFrom("leases").select("owner").where("key", "=", key).executeTakeFirst();
+    if (held && (await presence.isAlive(held.owner))) return undefined;
+    if (held) await drop(held.owner);
+    const taken = await db
+      .insertInto("leases")
+      .values({ key, owner })
+      .onConflict((c) => c.doNothing())
+      .returning("key")
+      .executeTakeFirst();
+    return taken && (() => drop(owner));
+  }
+
+  async take(key: string, signal?: AbortSignal): Promise<Release> {
+    for (;;) {
+      const release = await this.tryTake(key);
+      if (release) return release;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  }
+
+  /** The keys with this prefix that a living process holds. */
+  async held(prefix: string): Promise<string[]> {
+    const { db, presence } = this.#database;
+    const keys: string[] = [];
+    for (const { key, owner } of await db.selectFrom("leases").selectAll().execute()) {
+      if (key.startsWith(prefix) && (await presence.isAlive(owner))) keys.push(key);
+    }
+    return keys;
+  }
+}
+
+/** Held while a run works on the thread. */
+export const threadLease = (thread: string): string => `thread:${thread}`;
+/** The prefix of leases held by runs that a person waits for; background work yields while there are any. */
+export const PERSON_WAITS = "person:";

@@ -1,0 +1,7 @@
+import type { Config } from "../config/schema.ts";
+import { openSqlite } from "./sqlite.ts";
+import { type Store, storeOn } from "./store.ts";
+
+export async function openStore(home: string, _config: Pick<Config, "database">): Promise<Store> {
+  return storeOn(await openSqlite(home));
+}

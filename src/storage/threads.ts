@@ -1,0 +1,98 @@
+import type { Selectable } from "kysely";
+import type { Message } from "../core/messages.ts";
+import type { Labels, RunScope } from "../core/run.ts";
+import { oneLine } from "../core/text.ts";
+import type { Database } from "./database.ts";
+import { now, type ThreadTable } from "./tables.ts";
+
+export type Thread = Selectable<ThreadTable>;
+export type TranscriptEntry = Exclude<Message, { role: "system" }> & { id: string; run: string; at: string };
+type Place = Pick<RunScope, "thread" | "workspace">;
+
+const TABLES_BY_THREAD = ["transcript", "notes", "runs", "events", "journal", "changes", "approvals"] as const;
+
+/** Threads, their labels and their whole transcripts. */
+export class Threads {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  get #db() {
+    return this.#database.db;
+  }
+
+  /** Makes the thread if it is new, and marks it as used now. */
+  async touch({ thread, workspace }: Place, firstWords = ""): Promise<void> {
+    await this.#db
+      .insertInto("threads")
+      .values({ id: thread, workspace, title: oneLine(firstWords), created: now(), updated: now() })
+      .onConflict((c) => c.column("id").doUpdateSet({ updated: now() }))
+      .execute();
+  }
+
+  get(id: string): Promise<Thread | undefined> {
+    return this.#db.selectFrom("threads").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  /** Latest first. */
+  list({ workspace, limit = 50 }: { workspace?: string; limit?: number } = {}): Promise<Thread[]> {
+    const all = this.#db.selectFrom("threads").selectAll().orderBy("updated", "desc").limit(limit);
+    return (workspace ? all.where("workspace", "=", workspace) : all).execute();
+  }
+
+  async labels(id: string): Promise<Labels> {
+    const thread = await this.get(id);
+    return { private: Boolean(thread?.private), tainted: Boolean(thread?.tainted) };
+  }
+
+  /** True if the label is new. Use `raiseLabel`, which also tells the user. */
+  async raise(place: Place, label: keyof Labels, cause: string): Promise<boolean> {
+    await this.touch(place);
+    const raised = await this.#db
+      .updateTable("threads")
+      .set(label, cause)
+      .where("id", "=", place.thread)
+      .where(label, "is", null)
+      .returning("id")
+      .execute();
+    return raised.length > 0;
+  }
+
+  async markCleared(id: string): Promise<void> {
+    await this.#db.updateTable("threads").set({ cleared: 1 }).where("id", "=", id).execute();
+  }
+
+  /** Appending the same id again changes nothing. */
+  async append({ thread, run }: Pick<RunScope, "thread" | "run">, id: string, message: Message): Promise<void> {
+    const { role, content, ...details } = message;
+    if (role === "system") return;
+    await this.#db
+      .insertInto("transcript")
+      .values({ id, thread, run, role, content, details: JSON.stringify(details), at: now() })
+      .onConflict((c) => c.doNothing())
+      .execute();
+  }
+
+  async transcript(id: string): Promise<TranscriptEntry[]> {
+    const rows = await this.#db.selectFrom("transcript").selectAll().where("thread", "=", id).orderBy("seq").execute();
+    return rows.map(({ role, content, details, id, run, at }) => ({
+      role,
+      content,
+      ...JSON.parse(details),
+      id,
+      run,
+      at,
+    }));
+  }
+
+  /** Only this layer's rows: `eraseThread` does the whole job. */
+  async delete(id: string): Promise<void> {
+    await this.#database.checkpointer.deleteThread(id);
+    await this.#db.transaction().execute(async (db) => {
+      for (const table of TABLES_BY_THREAD) await db.deleteFrom(table).where("thread", "=", id).execute();
+      await db.deleteFrom("threads").where("id", "=", id).execute();
+    });
+  }
+}
