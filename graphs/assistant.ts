@@ -1,0 +1,29 @@
+import { prompt } from "../src/context/prompts.ts";
+import { LEVELS } from "../src/core/run.ts";
+import type { Graph, Services } from "../src/services.ts";
+import { agentLoop } from "./loop.ts";
+
+/** Each of these costs tokens in every request. The model finds the others when it needs them. */
+const EVERYDAY_TOOLS = [
+  "read_file",
+  "write_file",
+  "edit_file",
+  "list_files",
+  "search_files",
+  "move_file",
+  "delete_file",
+  "calculate",
+  "get_weather",
+  "fetch_url",
+  "remember",
+  "find_tools",
+];
+
+export const buildAssistant = (services: Services): Graph =>
+  agentLoop(services, {
+    prompt: prompt("assistant"),
+    tools: EVERYDAY_TOOLS,
+    findsTools: true,
+    levels: [...LEVELS],
+    needs: ["chat"],
+  }).compile({ name: "assistant", checkpointer: services.store.checkpointer });

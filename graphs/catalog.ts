@@ -1,0 +1,44 @@
+import { StewardError } from "../src/core/errors.ts";
+import { t } from "../src/core/locale.ts";
+import { graphLimits } from "../src/nodes/scope.ts";
+import type { Graph, GraphCatalog, GraphEntry, Services } from "../src/services.ts";
+import { buildAssistant } from "./assistant.ts";
+import { buildChat } from "./chat.ts";
+
+const basicEntries = (): GraphEntry[] => [
+  { name: "assistant", description: t("Talks, and uses tools", "对话并使用工具"), build: buildAssistant },
+  { name: "chat", description: t("Talks, with no tools", "只对话，不使用工具"), build: buildChat },
+];
+
+/** Every graph that can be run by name. An ordinary turn loads only the first two. */
+export function createCatalog(services: Services): GraphCatalog {
+  const built = new Map<string, Graph>();
+
+  const list = async (): Promise<GraphEntry[]> => [
+    ...basicEntries(),
+    ...(await (await import("./team-entries.ts")).teamEntries(services)),
+    ...(await (await import("./learning-entries.ts")).learningEntries(services)),
+    ...(await (await import("./workflow-entries.ts")).workflowEntries(services)),
+  ];
+
+  async function build(name: string): Promise<Graph> {
+    const named = (entry: GraphEntry): boolean => entry.name === name;
+    const entry = basicEntries().find(named) ?? (await list()).find(named);
+    if (entry) return (await entry.build(services)).withConfig(graphLimits) as Graph;
+    const names = (await list()).map((each) => each.name).join(", ");
+    throw new StewardError(
+      "not_found",
+      t(`There is no graph called "${name}".`, `没有名为“${name}”的图。`),
+      t(`Choose one of: ${names}.`, `可选：${names}。`),
+    );
+  }
+
+  return {
+    list,
+    async get(name) {
+      const graph = built.get(name) ?? (await build(name));
+      built.set(name, graph);
+      return graph;
+    },
+  };
+}

@@ -1,0 +1,9 @@
+import { prompt } from "../src/context/prompts.ts";
+import type { Graph, Services } from "../src/services.ts";
+import { agentLoop } from "./loop.ts";
+
+export const buildChat = (services: Services): Graph =>
+  agentLoop(services, { prompt: prompt("chat"), tools: [], levels: [], needs: ["chat"] }).compile({
+    name: "chat",
+    checkpointer: services.store.checkpointer,
+  });

@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import { t } from "../core/locale.ts";
+
+type Group = () => Promise<{ register(program: Command): void }>;
+
+/** Each module adds the commands named beside it, and is loaded only when one of them is wanted. */
+const GROUPS: [names: string[], load: Group][] = [
+  [["chat"], () => import("./commands/chat.ts")],
+  [["run", "resume", "graphs"], () => import("./commands/run.ts")],
+  [["threads"], () => import("./commands/threads.ts")],
+  [["approvals", "approve", "deny"], () => import("./commands/approvals.ts")],
+  [["undo", "audit"], () => import("./commands/journal.ts")],
+  [["models", "doctor"], () => import("./commands/models.ts")],
+  [["eval"], () => import("./commands/eval.ts")],
+  [["memory"], () => import("./commands/memory.ts")],
+  [["learn"], () => import("./commands/learn.ts")],
+  [["skills"], () => import("./commands/skills.ts")],
+  [["organize", "meeting", "tasks"], () => import("./commands/workflows.ts")],
+  [["schedule", "inbox"], () => import("./commands/schedule.ts")],
+  [["worker"], () => import("./commands/worker.ts")],
+  [["serve"], () => import("./commands/serve.ts")],
+  [["trace"], () => import("./commands/trace.ts")],
+  [["plan", "database"], () => import("./commands/team.ts")],
+];
+
+/** With no `wanted`, or one that is not a command, the program has every command. */
+export async function createProgram(wanted?: string): Promise<Command> {
+  const program = new Command("steward")
+    .description(t("A personal AI agent that runs on your own computer.", "运行在你自己电脑上的个人 AI 助理。"))
+    .exitOverride();
+  const named = GROUPS.filter(([names]) => names.includes(wanted ?? ""));
+  for (const [, load] of named.length ? named : GROUPS) (await load()).register(program);
+  return program;
+}

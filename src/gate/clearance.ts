@@ -1,0 +1,108 @@
+import { prompt } from "../context/prompts.ts";
+import { explain } from "../core/errors.ts";
+import type { ToolCall } from "../core/messages.ts";
+import { nearest } from "../core/nearest.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Effect, Tool } from "../core/tool.ts";
+import { decide, type Situation } from "../policy/decide.ts";
+import { watchForSecrets } from "../policy/labels.ts";
+import type { GateOptions } from "../services.ts";
+import { validate } from "./arguments.ts";
+import { obtainConsent } from "./consent.ts";
+import { filesFor } from "./file-access.ts";
+import { type GateServices, situationOf } from "./situation.ts";
+
+/** A valid call, with what it would do. */
+export interface Examined {
+  call: ToolCall;
+  tool: Tool;
+  situation: Situation;
+}
+
+export interface Refusal {
+  refusal: string;
+  decision: "invalid" | "forbidden" | "denied";
+}
+
+const onlyLooks = (effect: Effect): boolean =>
+  effect.kind === "read" || effect.kind === "service" || (effect.kind === "fetch" && !effect.sends);
+
+/** Safe to repeat, and to run beside others. */
+export const onlyReads = ({ tool, situation }: Examined): boolean =>
+  ["read", "network"].includes(tool.level) && !tool.delegates && situation.effects.every(onlyLooks);
+
+export async function examine(
+  services: GateServices,
+  call: ToolCall,
+  scope: RunScope,
+  { only, tool: own }: GateOptions,
+): Promise<Examined | Refusal> {
+  const invalid = (refusal: string): Refusal => ({ refusal, decision: "invalid" });
+  if (call.problem) return invalid(prompt("gate/unreadable", { problem: call.problem }));
+  try {
+    const tool = own ?? (only && !only.includes(call.name) ? undefined : await services.tools.find(call.name, scope));
+    if (!tool) {
+      const names = only ?? (await services.tools.all(scope)).map(({ name }) => name);
+      return invalid(
+        prompt("gate/unknown-tool", {
+          name: call.name,
+          tools: nearest(call.name, names) ?? names.slice(0, 20).join(", "),
+        }),
+      );
+    }
+    const checked = validate(tool, call.args);
+    if ("faults" in checked)
+      return invalid(
+        prompt("gate/invalid", { name: tool.name, faults: checked.faults, example: JSON.stringify(tool.example) }),
+      );
+    await watchForSecrets(services.store.threads, scope, JSON.stringify(checked.args));
+    return {
+      call: { ...call, args: checked.args },
+      tool,
+      situation: await situationOf(services, tool, checked.args, scope),
+    };
+  } catch (error) {
+    return invalid(explain(error));
+  }
+}
+
+/** Decides on a call, asking the user where needed. Gives how it came to be allowed. */
+export async function clear(
+  services: GateServices,
+  { call, tool, situation }: Examined,
+  scope: RunScope,
+): Promise<{ decision: string } | Refusal> {
+  const { approvals } = services.store;
+  const asked = await approvals.forCall(scope.thread, call.id);
+  const denial = (reason?: string | null): Refusal => ({
+    refusal: prompt("gate/denied", { reason: reason ?? "" }).trim(),
+    decision: "denied",
+  });
+  // A no stands, even if the run is resumed with --yes.
+  const denied = asked.find(({ decision }) => decision === "deny");
+  if (denied) return denial(denied.reason);
+
+  // A grant that was asked for at a terminal can be answered from anywhere.
+  const decision = decide({ ...situation, interactive: situation.interactive || asked.length > 0 });
+  if (decision.verdict === "deny") return { refusal: decision.reason, decision: "forbidden" };
+  if (decision.verdict === "allow") {
+    for (const { id } of asked) await approvals.answer(id, { decision: "once" });
+    const byYes =
+      scope.rights.yes && decide({ ...situation, rights: { ...situation.rights, yes: false } }).verdict === "ask";
+    return { decision: byYes ? "yes" : "allowed" };
+  }
+
+  // Nothing outside the granted folders is read before the user has said so.
+  const needsGrant = decision.concerns.some(({ rule }) => rule === "workspace" || rule?.startsWith("path:"));
+  const preview = async (): Promise<string | undefined> =>
+    needsGrant ? undefined : tool.preview?.(call.args, filesFor(services, situation, scope));
+  const answer = await obtainConsent(approvals, scope, {
+    call,
+    concerns: decision.concerns,
+    effects: situation.effects,
+    isPrivate:
+      situation.labels.private && situation.effects.some(({ kind }) => ["fetch", "service", "external"].includes(kind)),
+    preview: () => preview().catch(explain),
+  });
+  return answer.decision === "deny" ? denial(answer.reason) : { decision: "approved" };
+}

@@ -1,0 +1,79 @@
+import { homedir } from "node:os";
+import { StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import { displayPath, isInside } from "../core/paths.ts";
+import type { RunScope } from "../core/run.ts";
+import type { ToolFiles } from "../core/tool.ts";
+import type { Situation } from "../policy/decide.ts";
+import { raiseLabel } from "../policy/labels.ts";
+import { isPrivatePath, runsLater } from "../policy/places.ts";
+import { entryPath, realPath } from "../system/paths.ts";
+import { FileChanger } from "./file-changer.ts";
+import type { GateServices } from "./situation.ts";
+
+type Access = "read" | "write" | "delete";
+
+/** A tool's view of the disk: no more than the effects that it declared and the gate allowed. */
+export function filesFor(
+  { config, store, home }: GateServices,
+  { effects, workspace }: Situation,
+  scope: RunScope,
+): ToolFiles {
+  const privatePaths = config.permissions.private_paths.map((path) => realPath(path, homedir()));
+  const changer = new FileChanger(store, home, scope);
+  const isPrivate = (path: string): boolean => isPrivatePath(path, privatePaths);
+
+  function covered(path: string, access: Access): boolean {
+    if (isInside(path, home)) return false;
+    return effects.some((effect) => {
+      if (!("path" in effect) || !isInside(path, effect.path)) return false;
+      // A right to a whole folder was not asked about the places in it that run code.
+      return (
+        access === "read" ||
+        (effect.kind === access && (!runsLater(path) || runsLater(effect.path) || access === "delete"))
+      );
+    });
+  }
+
+  function allowed(path: string, access: Access): string {
+    if (covered(path, access)) return path;
+    throw new StewardError("refused", `This call may not ${access} ${displayPath(path, workspace)}.`);
+  }
+
+  function allowedMove(from: string, to: string): { from: string; to: string } {
+    const [source, target] = [allowed(entryPath(from, workspace), "write"), allowed(entryPath(to, workspace), "write")];
+    if (isInside(home, source) || isInside(workspace, source))
+      throw new StewardError("refused", "This folder cannot be moved.");
+    if ((isPrivate(source) || privatePaths.some((path) => isInside(path, source))) && !isPrivate(target)) {
+      throw new StewardError("refused", "It is private, and would no longer be. Only the user can move it there.");
+    }
+    return { from: source, to: target };
+  }
+
+  const locate = (path: string): string => allowed(realPath(path, workspace), "read");
+  // A link called .env is as private as a file of that name.
+  const leadsToPrivate = (path: string): boolean =>
+    isPrivate(realPath(path, workspace)) || isPrivate(entryPath(path, workspace));
+
+  return {
+    locate,
+    isPrivate: leadsToPrivate,
+    reaches(path) {
+      try {
+        return covered(realPath(path, workspace), "read");
+      } catch {
+        return false;
+      }
+    },
+    async open(path) {
+      const real = locate(path);
+      const shown = displayPath(real, workspace);
+      if (leadsToPrivate(path))
+        await raiseLabel(store.threads, scope, "private", t(`it read ${shown}`, `读取了 ${shown}`));
+      return real;
+    },
+    write: async (path, content) => changer.write(allowed(realPath(path, workspace), "write"), content),
+    move: (moves, onProgress) => changer.move(moves, ({ from, to }) => allowedMove(from, to), onProgress),
+    remove: async (path) => changer.remove(allowed(entryPath(path, workspace), "delete")),
+  };
+}

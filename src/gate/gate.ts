@@ -1,0 +1,156 @@
+import { prompt } from "../context/prompts.ts";
+import { isLoopback } from "../core/hosts.ts";
+import { t } from "../core/locale.ts";
+import type { ToolCall } from "../core/messages.ts";
+import type { RunScope } from "../core/run.ts";
+import { excerpt } from "../core/text.ts";
+import { decide } from "../policy/decide.ts";
+import { raiseLabel, watchForSecrets } from "../policy/labels.ts";
+import type { CallResult, GateOptions, ToolGate } from "../services.ts";
+import type { JournalRow } from "../storage/journal.ts";
+import { clear, type Examined, examine, onlyReads, type Refusal } from "./clearance.ts";
+import { perform } from "./perform.ts";
+import { ReadCache } from "./read-cache.ts";
+import type { GateServices } from "./situation.ts";
+
+const DEFAULT_ROOM = 2000;
+
+/** Does the rest of a call's work; by then it has been announced, in the model's order. */
+type Finish = () => Promise<CallResult>;
+
+const resultOf = (
+  { id, name }: ToolCall,
+  ok: boolean,
+  text: string,
+  instructs: boolean,
+  offer: string[] = [],
+): CallResult => ({ call: id, name, ok, text, instructs, offer });
+
+/** What a journal row has to say to a call that comes again. */
+export function storedResult(call: ToolCall, { outcome, result }: JournalRow): CallResult {
+  if (outcome === "started") return resultOf(call, false, prompt("gate/unknown-outcome"), true);
+  return resultOf(call, outcome === "ok", result, outcome === "refused" || outcome === "unknown");
+}
+
+/** Ask, claim, act: a resumed node starts from its top, so the journal is what keeps an action from happening twice. */
+export class Gate implements ToolGate {
+  readonly #services: GateServices;
+  readonly #cache = new ReadCache();
+
+  constructor(services: GateServices) {
+    this.#services = services;
+  }
+
+  async run(call: ToolCall, scope: RunScope, options: GateOptions = {}): Promise<CallResult> {
+    return (await this.#begin(call, await examine(this.#services, call, scope, options), scope, options))();
+  }
+
+  async runNext(calls: ToolCall[], scope: RunScope, options: GateOptions = {}): Promise<CallResult[]> {
+    const begun: Finish[] = [];
+    for (const call of calls) {
+      const examined = await examine(this.#services, call, scope, options);
+      const together = "tool" in examined && onlyReads(examined) && decide(examined.situation).verdict === "allow";
+      if (begun.length && !together) break;
+      begun.push(await this.#begin(call, examined, scope, options));
+      if (!together) break;
+    }
+    return Promise.all(begun.map((finish) => finish()));
+  }
+
+  async #begin(call: ToolCall, examined: Examined | Refusal, scope: RunScope, options: GateOptions): Promise<Finish> {
+    const { store } = this.#services;
+    scope.signal.throwIfAborted();
+    const row = await store.journal.find(scope.thread, call.id);
+    const repeatable = "tool" in examined && (onlyReads(examined) || examined.tool.delegates);
+    if (row && row.outcome !== "started") return async () => storedResult(call, row);
+    if (row && !repeatable) return () => this.#reportUnknown(call, row, scope);
+
+    if ("refusal" in examined) return () => this.#refuse(call, examined, scope);
+    const cleared = await clear(this.#services, examined, scope);
+    if ("refusal" in cleared) return () => this.#refuse(call, cleared, scope);
+
+    const { effects } = examined.situation;
+    const acts = effects.some(
+      (effect) =>
+        ["execute", "persist"].includes(effect.kind) ||
+        (effect.kind === "fetch" && effect.sends) ||
+        (effect.kind === "external" && !effect.readOnly),
+    );
+    await store.journal.record(scope, examined.call, {
+      decision: cleared.decision,
+      outcome: "started",
+      acts: Number(acts),
+    });
+    for (const effect of effects) {
+      if (effect.kind === "external" && effect.url && !isLoopback(effect.url))
+        await store.journal.sent(scope, new URL(effect.url).host, call.name, examined.call.args);
+    }
+    if (!repeatable) await store.flush();
+    scope.emit({ type: "tool_started", call: call.id, name: call.name, args: examined.call.args });
+    return () => this.#act(examined, scope, options);
+  }
+
+  async #act(examined: Examined, scope: RunScope, options: GateOptions): Promise<CallResult> {
+    const { threads, journal } = this.#services.store;
+    const { call, tool } = examined;
+    const began = performance.now();
+    const { ok, text, card, offer, gaveUp } = await perform(
+      this.#services,
+      this.#cache,
+      examined,
+      scope,
+      options.room ?? DEFAULT_ROOM,
+    );
+    if (tool.untrusted) await raiseLabel(threads, scope, "tainted", tool.name);
+    await watchForSecrets(threads, scope, text);
+    await journal.close(scope.thread, call.id, ok ? "ok" : "failed", text);
+    scope.emit({
+      type: "tool_finished",
+      call: call.id,
+      name: call.name,
+      ok,
+      ms: Math.round(performance.now() - began),
+      output: excerpt(text, 1000),
+      card,
+    });
+
+    const other = gaveUp && tool.alternative?.(call.args);
+    if (!other) return resultOf(call, ok, text, Boolean(ok && tool.instructs), offer);
+    return this.#tryAlternative(call, { id: `${call.id}+`, ...other }, text, scope, options);
+  }
+
+  /** Only where it needs no question, since other reads may be under way beside this one. */
+  async #tryAlternative(
+    call: ToolCall,
+    other: ToolCall,
+    failure: string,
+    scope: RunScope,
+    { room, only }: GateOptions,
+  ): Promise<CallResult> {
+    const examined = await examine(this.#services, other, scope, { only });
+    if ("refusal" in examined || decide(examined.situation).verdict !== "allow")
+      return resultOf(call, false, failure, false);
+    const final = { ...examined, tool: { ...examined.tool, alternative: undefined } };
+    const { ok, text } = await (await this.#begin(other, final, scope, { room }))();
+    const both = prompt("gate/alternative", { failure, name: other.name, text });
+    await this.#services.store.journal.close(scope.thread, call.id, ok ? "ok" : "failed", both);
+    return resultOf(call, ok, both, false);
+  }
+
+  async #refuse(call: ToolCall, { refusal, decision }: Refusal, scope: RunScope): Promise<CallResult> {
+    await this.#services.store.journal.record(scope, call, { decision, outcome: "refused", result: refusal });
+    scope.emit({ type: "tool_refused", call: call.id, name: call.name, reason: refusal });
+    return resultOf(call, false, refusal, true);
+  }
+
+  async #reportUnknown(call: ToolCall, row: JournalRow, scope: RunScope): Promise<CallResult> {
+    const result = storedResult(call, row);
+    await this.#services.store.journal.close(scope.thread, call.id, "unknown", result.text);
+    const text = t(
+      `${call.name} was interrupted, so its outcome is unknown. It was not repeated; please check.`,
+      `${call.name} 被中断，结果未知。没有重复执行，请自行检查。`,
+    );
+    scope.emit({ type: "notice", level: "warning", code: "unknown_outcome", text });
+    return result;
+  }
+}

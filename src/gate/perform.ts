@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isGraphBubbleUp } from "@langchain/langgraph";
+import { prompt } from "../context/prompts.ts";
+import { fitTokens } from "../context/tokens.ts";
+import { explain, hasCode, systemCode } from "../core/errors.ts";
+import type { RunScope } from "../core/run.ts";
+import type { ToolFiles, ToolResult } from "../core/tool.ts";
+import { type Examined, onlyReads } from "./clearance.ts";
+import { filesFor } from "./file-access.ts";
+import { fetchFor } from "./guarded-fetch.ts";
+import type { ReadCache } from "./read-cache.ts";
+import type { GateServices } from "./situation.ts";
+
+const MOST_TRIES = 3;
+const FIRST_PAUSE_MS = 250;
+
+export interface Performed extends ToolResult {
+  ok: boolean;
+  /** It failed in a way that may pass, on every try. */
+  gaveUp?: boolean;
+}
+
+const mayPass = (error: unknown): boolean =>
+  hasCode(error, "passing") || ["EBUSY", "EAGAIN", "EMFILE"].includes(systemCode(error));
+
+function capped(text: string, room: number): string {
+  const start = fitTokens(text, room);
+  return start.length === text.length ? text : prompt("gate/cut", { text: start, more: text.length - start.length });
+}
+
+/** Runs a cleared call. The tool's failure is a value; only a pause, a stop or a cancellation is thrown. */
+export async function perform(
+  services: GateServices,
+  cache: ReadCache,
+  examined: Examined,
+  scope: RunScope,
+  room: number,
+): Promise<Performed> {
+  const { call, tool, situation } = examined;
+  const files = filesFor(services, situation, scope);
+  const run = async (through: ToolFiles): Promise<ToolResult> => {
+    const result = await tool.run(call.args, {
+      scope,
+      call: call.id,
+      room,
+      files: through,
+      fetch: fetchFor(services, situation, scope),
+    });
+    return typeof result === "string" ? { text: result } : result;
+  };
+  const key = JSON.stringify([tool.name, call.args, scope.workspace, room]);
+
+  for (let tries = 1; ; tries++) {
+    try {
+      const result = await (tool.cacheable ? cache.through(key, files, run) : run(files));
+      return { ...result, ok: result.ok ?? true, text: capped(result.text, room) };
+    } catch (error) {
+      if (isGraphBubbleUp(error) || scope.signal.aborted || (tool.delegates && hasCode(error, "limit"))) throw error;
+      const repeatable = mayPass(error) && onlyReads(examined);
+      if (!repeatable || tries === MOST_TRIES)
+        return { ok: false, text: capped(`Error: ${explain(error)}`, room), gaveUp: repeatable };
+      await sleep(FIRST_PAUSE_MS * 2 ** (tries - 1), undefined, { signal: scope.signal });
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import type { RunScope } from "../core/run.ts";
+import type { Tool } from "../core/tool.ts";
+import type { Extension, ToolRegistry } from "../services.ts";
+import { specOf } from "./arguments.ts";
+
+/** The tools of all extensions. Where two share a name the earlier wins, so nothing can replace a built-in one. */
+export function createRegistry(extensions: Extension[]): ToolRegistry {
+  async function find(name: string, scope?: RunScope): Promise<Tool | undefined> {
+    for (const extension of extensions) {
+      const tool = (await extension.tools?.(scope))?.find((each) => each.name === name);
+      if (tool) return tool;
+    }
+    for (const extension of extensions) {
+      const tool = await extension.findTool?.(name, scope);
+      if (tool) return tool;
+    }
+    return undefined;
+  }
+
+  async function all(scope?: RunScope): Promise<Tool[]> {
+    const tools = new Map<string, Tool>();
+    for (const extension of extensions) {
+      for (const tool of (await extension.tools?.(scope)) ?? []) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+    }
+    return [...tools.values()];
+  }
+
+  return {
+    find,
+    all,
+    async specs(names, scope) {
+      const known = new Map((await all(scope)).map((tool) => [tool.name, tool]));
+      const tools = await Promise.all([...new Set(names)].map((name) => known.get(name) ?? find(name, scope)));
+      return tools.flatMap((tool) => (tool && scope.rights.levels.includes(tool.level) ? [specOf(tool)] : []));
+    },
+  };
+}

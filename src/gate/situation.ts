@@ -1,0 +1,47 @@
+import { homedir } from "node:os";
+import { isInside } from "../core/paths.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Effect, Tool } from "../core/tool.ts";
+import type { Situation } from "../policy/decide.ts";
+import { rightsFrom } from "../policy/rights.ts";
+import type { Services } from "../services.ts";
+import { entryPath, realPath } from "../system/paths.ts";
+
+export type GateServices = Pick<Services, "home" | "config" | "store" | "tools">;
+
+function resolved(effect: Effect, workspace: string): Effect[] {
+  if (!("path" in effect)) return [effect];
+  // A write may move a link or go through it, so both of its ends count.
+  const ends = { read: [realPath], write: [entryPath, realPath], delete: [entryPath] }[effect.kind];
+  return [...new Set(ends.map((end) => end(effect.path, workspace)))].map((path) => ({ ...effect, path }));
+}
+
+/** Gathers, from the disk and the database, all that the policy needs to decide on a call. */
+export async function situationOf(
+  { home, config, store }: GateServices,
+  tool: Tool,
+  args: Record<string, unknown>,
+  scope: RunScope,
+): Promise<Situation> {
+  const workspace = realPath(scope.workspace, "/");
+  const { rights } = scope;
+  // A stored run or schedule does not keep a level that the configuration has since taken away.
+  const configured = rightsFrom(config);
+  return {
+    tool,
+    effects: (await tool.effects(args, scope)).flatMap((effect) => resolved(effect, workspace)),
+    rights: {
+      ...rights,
+      levels: rights.levels.filter((level) => configured.levels.includes(level)),
+      localOnly: rights.localOnly || configured.localOnly,
+      paths: rights.paths.map((path) => realPath(path, homedir())),
+      attachments: rights.attachments.map((path) => realPath(path, workspace)),
+    },
+    labels: await store.threads.labels(scope.thread),
+    workspace,
+    broadWorkspace: isInside(realPath(homedir(), "/"), workspace),
+    stewardHome: home,
+    saved: (await store.approvals.saved(scope.workspace)).map(({ rule }) => rule),
+    interactive: scope.interactive,
+  };
+}

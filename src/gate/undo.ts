@@ -1,0 +1,110 @@
+import { readdir, readFile, rm, rmdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { explain, StewardError } from "../core/errors.ts";
+import type { FileChange } from "../core/events.ts";
+import { digest } from "../core/ids.ts";
+import { t } from "../core/locale.ts";
+import { displayPath } from "../core/paths.ts";
+import type { Services } from "../services.ts";
+import type { Change } from "../storage/changes.ts";
+import { threadLease } from "../storage/leases.ts";
+import { copyAtomically, makeFolder, relocate } from "../system/disk.ts";
+import { entryAt, entryPath } from "../system/paths.ts";
+import { undoFolder } from "./file-changer.ts";
+
+type UndoServices = Pick<Services, "home" | "config" | "store">;
+
+export interface UndoReport {
+  run: string;
+  reverted: FileChange[];
+  skipped: (FileChange & { reason: string })[];
+}
+
+export const describeChange = ({ kind, path, target, workspace }: Change): FileChange => ({
+  kind,
+  path: displayPath(path, workspace),
+  ...(target && { to: displayPath(target, workspace) }),
+});
+
+const digestOf = async (path: string): Promise<string | undefined> =>
+  entryAt(path)?.isFile() ? digest(await readFile(path)) : undefined;
+const edited = (): string => t("it was changed afterwards", "它后来又被改动过");
+const taken = (): string => t("something else is there now", "原位置现在有别的文件");
+const expired = (): string => t("its undo copy has expired", "它的撤销副本已过期");
+
+/** Reverts one change, or says why not. A planned change may or may not have been made. */
+async function revert(change: Change, copy: string): Promise<string | undefined> {
+  const { kind, path, target, state } = change;
+  if (state === "expired") return expired();
+  if ([path, target ?? path].some((each) => entryPath(each, "/") !== each))
+    return t("a link now leads elsewhere", "路径中的链接已指向别处");
+  if (kind === "folder") {
+    if (!entryAt(path)) return undefined;
+    return (await readdir(path)).length ? t("it is not empty", "文件夹不是空的") : void (await rmdir(path));
+  }
+  if (kind === "create") {
+    if (!entryAt(path)) return undefined;
+    return (await digestOf(path)) === change.digest ? void (await rm(path)) : edited();
+  }
+  const source = kind === "move" ? (target ?? "") : copy;
+  if (!entryAt(source))
+    return state === "planned" ? undefined : kind === "move" ? t("it is no longer there", "它已不在那里") : expired();
+  if (kind === "modify") {
+    const current = await digestOf(path);
+    if (current === change.digest) return void (await copyAtomically(copy, path));
+    return current === (await digestOf(copy)) ? undefined : edited();
+  }
+  if (entryAt(path)) return taken();
+  await makeFolder(dirname(path));
+  return void (await relocate(source, path));
+}
+
+/** Reverts a run's file changes, last first. It never overwrites a later edit; those are skipped and named. */
+export async function undoRun({ store, home }: UndoServices, run: string): Promise<UndoReport> {
+  const report: UndoReport = { run, reverted: [], skipped: [] };
+  const [first] = await store.changes.ofRun(run);
+  if (!first) return report;
+  const release = await store.leases.tryTake(threadLease(first.thread));
+  if (!release) {
+    throw new StewardError(
+      "usage",
+      t("A run is still working in that thread.", "该对话中还有任务在运行。"),
+      t("Stop it or wait, then undo.", "请先停止或等它结束，再撤销。"),
+    );
+  }
+  try {
+    for (const change of (await store.changes.ofRun(run)).reverse()) {
+      if (change.state === "undone") continue;
+      const copy = join(undoFolder(home), change.copy ?? "none");
+      const reason = await revert(change, copy).catch(explain);
+      if (change.state !== "expired") await store.changes.mark([change.seq], reason ? "skipped" : "undone");
+      if (reason) report.skipped.push({ ...describeChange(change), reason });
+      else report.reverted.push(describeChange(change));
+      if (!reason && change.copy) await rm(copy, { recursive: true, force: true });
+    }
+    const args = { run, reverted: report.reverted.length, skipped: report.skipped.length };
+    await store.journal.record(first, { id: `undo-${run}`, name: "undo", args }, { decision: "user", outcome: "ok" });
+    return report;
+  } finally {
+    await release();
+  }
+}
+
+export async function dropCopies({ store, home }: UndoServices, changes: Change[]): Promise<void> {
+  for (const { seq, copy } of changes) {
+    await store.changes.mark([seq], "expired");
+    if (copy) await rm(join(undoFolder(home), copy), { recursive: true, force: true });
+  }
+}
+
+/** Drops copies past the age limit, and the oldest past the size limit. The run just ended keeps all of its own. */
+export async function expireCopies(services: UndoServices, currentRun: string): Promise<void> {
+  const { days, megabytes } = services.config.undo;
+  const oldest = new Date(Date.now() - days * 86_400_000).toISOString();
+  let bytes = 0;
+  const stale = (await services.store.changes.withCopies()).filter((change) => {
+    bytes += change.bytes ?? 0;
+    return change.run !== currentRun && (change.at < oldest || bytes > megabytes * 1e6);
+  });
+  await dropCopies(services, stale);
+}

@@ -1,0 +1,5 @@
+import type { Extension, Services } from "../services.ts";
+
+export function memoryExtension(_services: Services): Extension {
+  return {};
+}

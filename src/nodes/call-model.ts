@@ -1,0 +1,105 @@
+import type { AIMessage } from "@langchain/core/messages";
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import { claimsChange } from "../context/claims.ts";
+import { prompt } from "../context/prompts.ts";
+import { hasCode } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import type { ModelRequest } from "../core/model.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Services } from "../services.ts";
+import { spendStep } from "./limits.ts";
+import { isNudge, nudgeMessage, startsTurn, transcribe } from "./messages.ts";
+import { assemble, requestParts } from "./request.ts";
+import { scopeOf } from "./scope.ts";
+import type { Agent, State, Update } from "./state.ts";
+import { streamReply } from "./streaming-model.ts";
+
+const MOST_OVERFLOWS = 3;
+
+async function changedAnything({ store }: Services, { run }: RunScope): Promise<boolean> {
+  if ((await store.changes.latestRun("run", run)) !== undefined) return true;
+  return (await store.journal.list({ run })).some(({ acts, outcome }) => acts && outcome !== "failed");
+}
+
+/** Decoding that is bound to a schema cannot call tools, so the work is done first and the answer then put in form. */
+async function replyInForm(
+  { models }: Services,
+  request: ModelRequest,
+  config: LangGraphRunnableConfig,
+): Promise<AIMessage> {
+  const { scope, needs, messages, tools } = request;
+  const draft = tools?.length ? await streamReply(models, request, config, true) : undefined;
+  if (draft?.tool_calls?.length) return draft;
+  const redo = draft
+    ? [{ role: "assistant", content: draft.text } as const, { role: "user", content: prompt("nudges/schema") } as const]
+    : [];
+  const reply = await streamReply(
+    models,
+    { scope, needs, messages: [...messages, ...redo], schema: scope.options.schema },
+    config,
+    true,
+  );
+  scope.emit({ type: "text", text: reply.text });
+  return reply;
+}
+
+/** Sends the window to a model. Without a reply, as after an overflow, the loop goes back to trim-messages. */
+export const callModel =
+  (services: Services, agent: Agent) =>
+  async (state: State, config: LangGraphRunnableConfig): Promise<Update> => {
+    const scope = scopeOf(services, config, agent.levels);
+    spendStep(scope);
+    const parts = await requestParts(services, agent, state, scope);
+    const callable = new Set(
+      agent.findsTools ? (await services.tools.all(scope)).map(({ name }) => name) : agent.tools,
+    );
+    const request = {
+      scope,
+      needs: agent.needs,
+      messages: assemble(parts, state.summary),
+      tools: parts.tools,
+      isTool: (name: string) => callable.has(name),
+    };
+
+    let reply: AIMessage;
+    try {
+      reply = await (scope.options.schema && !scope.task
+        ? replyInForm(services, request, config)
+        : streamReply(services.models, request, config));
+    } catch (error) {
+      if (hasCode(error, "overflow") && ++scope.budget.overflows <= MOST_OVERFLOWS) return {};
+      throw error;
+    }
+    scope.budget.overflows = 0;
+    await transcribe(services, scope, [reply]);
+    const warn = (code: string, text: string): void => scope.emit({ type: "notice", level: "warning", code, text });
+
+    if (reply.response_metadata.finish_reason === "length") {
+      warn(
+        "truncated",
+        t(
+          'The reply was cut off at the token limit. Say "go on", or raise --max-tokens.',
+          "回复达到词元上限，被截断了。可以说“继续”，或调大 --max-tokens。",
+        ),
+      );
+    }
+    const unfounded =
+      parts.tools.length &&
+      !reply.tool_calls?.length &&
+      claimsChange(reply.text) &&
+      !(await changedAnything(services, scope));
+    if (!unfounded) return { messages: [reply] };
+
+    if (!state.messages.slice(state.messages.findLastIndex(startsTurn)).some(isNudge)) {
+      if (!scope.task) scope.emit({ type: "text_reset" });
+      return { messages: [reply, nudgeMessage(prompt("nudges/false-claim"))] };
+    }
+    warn(
+      "false_claim",
+      t(
+        "The reply speaks of a change, but no tool changed anything in this turn.",
+        "回复声称做了改动，但这一轮没有任何工具做出改动。",
+      ),
+    );
+    return { messages: [reply] };
+  };

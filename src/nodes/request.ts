@@ -1,0 +1,88 @@
+import type { BaseMessage } from "@langchain/core/messages";
+import { prompt } from "../context/prompts.ts";
+import { requestTokens } from "../context/tokens.ts";
+import { replyRoom } from "../context/window.ts";
+import type { Message, ToolSpec } from "../core/messages.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Services } from "../services.ts";
+import type { Note } from "../storage/notes.ts";
+import { idOf, plainMessage, requestText, startsTurn } from "./messages.ts";
+import type { Agent, State } from "./state.ts";
+
+export const asData = (text: string): string =>
+  prompt("data", { text: text.replace(/<(\s*\/?\s*tool_data)/gi, "<\u200b$1") });
+
+function render(message: BaseMessage, notes: Note[] = []): Message {
+  const plain = plainMessage(message);
+  if (plain.role === "tool") {
+    const { instructs, warning } = message.additional_kwargs;
+    return {
+      ...plain,
+      content: [instructs ? plain.content : asData(plain.content), warning].filter(Boolean).join("\n"),
+    };
+  }
+  if (!notes.length) return plain;
+  return {
+    ...plain,
+    content: prompt("noted", { notes: notes.map(({ text }) => text).join("\n"), text: plain.content }),
+  };
+}
+
+function systemMessage({ config }: Services, agent: Agent, scope: RunScope): Message {
+  const persona = scope.task ? undefined : (scope.options.system ?? config.instructions);
+  return { role: "system", content: [agent.prompt, persona].filter(Boolean).join("\n\n") };
+}
+
+export interface RequestParts {
+  system: Message;
+  tools: ToolSpec[];
+  /** One for each message of the state, as the model will read it. */
+  history: Message[];
+}
+
+export async function requestParts(
+  services: Services,
+  agent: Agent,
+  state: State,
+  scope: RunScope,
+): Promise<RequestParts> {
+  const notes = await services.store.notes.of(scope.thread, state.messages.filter(startsTurn).map(idOf));
+  const names = agent.findsTools ? [...agent.tools, ...state.offered] : agent.tools;
+  return {
+    system: systemMessage(services, agent, scope),
+    tools: names.length ? await services.tools.specs(names, scope) : [],
+    history: state.messages.map((message) => render(message, notes.get(idOf(message)))),
+  };
+}
+
+export const summaryMessages = (summary: string): Message[] =>
+  summary ? [{ role: "user", content: prompt("summary", { summary }) }] : [];
+
+/** One system message, first. Neighbouring user messages are joined, since some templates insist on turns. */
+export function assemble({ system, history }: RequestParts, summary: string): Message[] {
+  const messages = [system];
+  for (const message of [...summaryMessages(summary), ...history]) {
+    const last = messages.at(-1);
+    if (last?.role === "user" && message.role === "user")
+      messages[messages.length - 1] = { role: "user", content: `${last.content}\n\n${message.content}` };
+    else messages.push(message);
+  }
+  return messages;
+}
+
+/** The window of the model that will answer, and how much of it is left for the summary and the history. */
+export async function measureRoom(
+  services: Services,
+  agent: Agent,
+  state: State,
+  scope: RunScope,
+  { system, tools }: RequestParts,
+): Promise<{ window: number; room: number }> {
+  const { window } = await services.models.choose({
+    scope,
+    needs: agent.needs,
+    messages: [{ role: "user", content: requestText(state.messages) }],
+  });
+  const reply = replyRoom(window, scope.options.maxTokens ?? services.config.max_tokens);
+  return { window, room: window - reply - requestTokens([system], tools) };
+}

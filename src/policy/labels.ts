@@ -1,0 +1,20 @@
+import { t } from "../core/locale.ts";
+import type { Labels, RunScope } from "../core/run.ts";
+import type { Threads } from "../storage/threads.ts";
+import { findSecret } from "./secrets.ts";
+
+/** Labels the thread for good. When it becomes private, the user is told what did it. */
+export async function raiseLabel(threads: Threads, scope: RunScope, label: keyof Labels, cause: string): Promise<void> {
+  if (!(await threads.raise(scope, label, cause)) || label !== "private") return;
+  const text = t(
+    `This thread is now private (${cause}): it stays on local models.`,
+    `此对话已设为私密（${cause}）：只会使用本地模型。`,
+  );
+  scope.emit({ type: "notice", level: "info", code: "private", text });
+}
+
+/** Makes the thread private if `text` holds a key, an ID number or a card number. */
+export async function watchForSecrets(threads: Threads, scope: RunScope, text: string): Promise<void> {
+  const secret = findSecret(text);
+  if (secret) await raiseLabel(threads, scope, "private", t(`it holds ${secret}`, `其中含有${secret}`));
+}

@@ -1,0 +1,41 @@
+import type { Config } from "../config/schema.ts";
+import type { Budget, Level, Limits, Rights } from "../core/run.ts";
+
+export interface Grants {
+  /** Absolute. */
+  paths?: string[];
+  attachments?: string[];
+  yes?: boolean;
+  readOnly?: boolean;
+  localOnly?: boolean;
+}
+
+/** The configuration's rights, with what the user said for this run. */
+export function rightsFrom({ permissions }: Config, grants: Grants = {}): Rights {
+  const rights = {
+    levels: permissions.levels,
+    paths: [...permissions.paths, ...(grants.paths ?? [])],
+    attachments: grants.attachments ?? [],
+    domains: permissions.domains,
+    yes: grants.yes ?? false,
+    localOnly: permissions.local_only || (grants.localOnly ?? false),
+  };
+  return grants.readOnly ? narrow(rights, ["read", "network"]) : rights;
+}
+
+export const narrow = (rights: Rights, levels: Level[]): Rights => ({
+  ...rights,
+  levels: rights.levels.filter((level) => levels.includes(level)),
+});
+
+export function newBudget({ limits }: Config, own: Partial<Limits> = {}): Budget {
+  const { steps = limits.steps, seconds = limits.seconds, tokens = limits.tokens } = own;
+  return {
+    limits: { steps, seconds, tokens },
+    began: performance.now(),
+    steps: 0,
+    tokens: 0,
+    overflows: 0,
+    trails: new Map(),
+  };
+}

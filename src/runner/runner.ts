@@ -1,0 +1,161 @@
+import { setMaxListeners } from "node:events";
+import { explain, hasCode, StewardError } from "../core/errors.ts";
+import type { RunFinished } from "../core/events.ts";
+import { newId } from "../core/ids.ts";
+import { t } from "../core/locale.ts";
+import type { Runner, RunRequest, RunScope, Watcher } from "../core/run.ts";
+import { expireCopies } from "../gate/undo.ts";
+import { stopAt } from "../nodes/limits.ts";
+import { newBudget } from "../policy/rights.ts";
+import type { Services } from "../services.ts";
+import { clarifyStorageError } from "../storage/failures.ts";
+import { PERSON_WAITS, type Release, threadLease } from "../storage/leases.ts";
+import type { Run } from "../storage/runs.ts";
+import { drive } from "./drive.ts";
+import { EventLog } from "./event-log.ts";
+import { progressOf, receiptOf } from "./receipt.ts";
+
+type Outcome = Pick<RunFinished, "status" | "text" | "error">;
+
+/** When several branches fail at once LangGraph wraps them; the first of our own errors says the most. */
+const causeOf = (error: unknown): unknown =>
+  error instanceof AggregateError
+    ? (error.errors.find((each) => each instanceof StewardError) ?? error.errors[0])
+    : error;
+
+/** Starts, resumes and cancels runs, one at a time in a thread, whichever process asks. */
+export class LocalRunner implements Runner {
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  async create(request: RunRequest, id = newId()): Promise<string> {
+    const { store, graphs } = this.#services;
+    await graphs.get(request.graph);
+    await store.threads.touch(request, request.text);
+    await store.runs.create(id, request);
+    return id;
+  }
+
+  async start(request: RunRequest, watcher?: Watcher): Promise<RunFinished> {
+    return this.execute(await this.create(request), watcher);
+  }
+
+  async execute(id: string, watcher: Watcher = {}): Promise<RunFinished> {
+    const { store } = this.#services;
+    const run = await store.runs.get(id);
+    if (!run) throw new StewardError("not_found", t(`There is no run ${id}.`, `没有编号为 ${id} 的运行。`));
+    const ended = (outcome: Outcome): RunFinished => ({
+      type: "run_finished",
+      run: id,
+      thread: run.thread,
+      ...outcome,
+    });
+    const log = new EventLog(store.runs, run, watcher.onEvent);
+    log.emit({ type: "run_started", run: id, thread: run.thread, graph: run.graph });
+
+    const releases: (Release | undefined)[] = [];
+    let result: RunFinished;
+    try {
+      releases.push(await store.leases.take(threadLease(run.thread), watcher.signal));
+      if (!run.request.background) releases.push(await store.leases.tryTake(PERSON_WAITS + id));
+      // Another process may have carried it out while this one waited for the thread.
+      const current = (await store.runs.get(id)) ?? run;
+      result = ended(
+        current.status === "done" ? { status: "done", text: current.text } : await this.#attempt(current, watcher, log),
+      );
+      if (current.status !== "done") await this.#conclude(result, log);
+    } catch (error) {
+      result = ended(
+        watcher.signal?.aborted
+          ? { status: "cancelled", text: "" }
+          : { status: "failed", text: "", error: explain(clarifyStorageError(error)) },
+      );
+      if (!releases.length && run.status === "queued") await store.runs.finish(result).catch(() => {});
+    }
+    log.emit(result);
+    await log.flush();
+    // If the disk refuses even this, the hold still ends with the process.
+    for (const release of releases) await release?.().catch(() => {});
+    return result;
+  }
+
+  async #attempt(run: Run, watcher: Watcher, log: EventLog): Promise<Outcome> {
+    const { store, config } = this.#services;
+    const { workspace, rights, options, background = false } = run.request;
+    await this.#takeOverThread(run);
+
+    const budget = newBudget(config, options.limits);
+    const { seconds } = budget.limits;
+    const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
+    const cancel = (): void => stop.abort();
+    const timer = seconds ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), seconds * 1000) : undefined;
+    watcher.signal?.addEventListener("abort", cancel);
+    const { interactive = false, confirm } = watcher;
+    const scope: RunScope = {
+      run: run.id,
+      thread: run.thread,
+      workspace,
+      rights,
+      options,
+      budget,
+      signal: stop.signal,
+      interactive,
+      background,
+      confirm,
+      emit: log.emit,
+    };
+    try {
+      watcher.signal?.throwIfAborted();
+      const text = await drive(this.#services, run, scope);
+      return text === undefined ? { status: "waiting", text: "" } : { status: "done", text };
+    } catch (thrown) {
+      if (watcher.signal?.aborted) return { status: "cancelled", text: "" };
+      const error = clarifyStorageError(stop.signal.aborted ? stop.signal.reason : causeOf(thrown));
+      if (!hasCode(error, "limit")) return { status: "failed", text: "", error: explain(error) };
+      return { status: "stopped", text: "", error: `${explain(error)} ${await progressOf(store, run.id, run.thread)}` };
+    } finally {
+      // Branches that outlive a failure must not go on acting.
+      stop.abort();
+      clearTimeout(timer);
+      watcher.signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  /** A new message denies what the thread was waiting for, and an older run cannot go on after it. */
+  async #takeOverThread(run: Run): Promise<void> {
+    const { runs, approvals } = this.#services.store;
+    if (run.status === "queued") {
+      for (const approval of await approvals.open(run.thread)) {
+        await approvals.answer(approval.id, { decision: "deny" });
+        await runs.setStatus(approval.run, "cancelled");
+      }
+    } else if (
+      (await runs.list({ thread: run.thread })).some(({ seq, status }) => seq > run.seq && status !== "queued")
+    ) {
+      throw new StewardError(
+        "usage",
+        t("A later message has taken this run's place in its thread.", "该对话中已有更新的消息，这次运行无法继续。"),
+        t("Ask again.", "请重新提出请求。"),
+      );
+    }
+    await runs.setStatus(run.id, "running");
+  }
+
+  async #conclude(result: RunFinished, log: EventLog): Promise<void> {
+    const { store, extensions } = this.#services;
+    const receipt = result.status === "waiting" ? undefined : await receiptOf(store, result.run);
+    if (receipt) log.emit(receipt);
+    if (result.status === "waiting")
+      for (const { request } of await store.approvals.open(result.thread))
+        log.emit({ type: "approval_requested", ...request });
+    await store.runs.finish(result);
+    if (result.status === "done") await store.checkpointer.prune(result.thread);
+    if (receipt) await expireCopies(this.#services, result.run);
+    await log.flush();
+    for (const extension of extensions) await extension.afterRun?.(result);
+  }
+}
