@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { agentSettings } from "./sections/agent.ts";
 import { dailySettings } from "./sections/daily.ts";
 import { memorySettings } from "./sections/memory.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { JsonSchema, ToolSpec } from "../core/messages.ts";
 import type { Tool } from "../core/tool.ts";
 

@@ -1,5 +1,5 @@
 import { MessagesValue, StateSchema } from "@langchain/langgraph";
-import { z } from "zod";
+import * as z from "zod";
 import type { Capability } from "../core/model.ts";
 import type { Level } from "../core/run.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS } from "../../core/run.ts";
 
 const texts = (description: string) => z.array(z.string().min(1)).default([]).describe(description);
