@@ -1,0 +1,20 @@
+import type { Watcher } from "../core/run.ts";
+import type { Services } from "../services.ts";
+import { executeCancellably, forgetCancellation } from "./cancel.ts";
+
+export { cancelRun } from "./cancel.ts";
+
+/**
+ * Has a stored run carried out, or taken up again. On SQLite that happens here, and this resolves when it ends.
+ * On PostgreSQL it resolves once the queue has the run: follow it with `store.runs.events`, stop it with `cancelRun`.
+ */
+export async function dispatch(services: Services, run: string, watcher: Watcher = {}): Promise<void> {
+  await forgetCancellation(services.store, run);
+  if (services.store.dialect === "sqlite") await executeCancellably(services, run, watcher);
+  else await (await import("./queue.ts")).enqueue(services, run, watcher.interactive ?? false);
+}
+
+/** Carries out queued runs until `signal` is aborted, then finishes those in hand. SQLite has no queue. */
+export async function workQueue(services: Services, signal: AbortSignal): Promise<void> {
+  if (services.store.dialect === "postgres") await (await import("./queue-worker.ts")).consume(services, signal);
+}
