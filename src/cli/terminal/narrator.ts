@@ -1,0 +1,124 @@
+import type { FileChange, RunEvent } from "../../core/events.ts";
+import { t } from "../../core/locale.ts";
+import { oneLine } from "../../core/text.ts";
+
+export type Tone = "quiet" | "plain" | "good" | "warning" | "bad";
+
+export interface Line {
+  text: string;
+  tone: Tone;
+  /** Cut to the terminal's width, not wrapped. */
+  short?: boolean;
+}
+
+const MOST_CHANGES = 12;
+
+function valueText(value: unknown): string {
+  if (!Array.isArray(value)) return oneLine(typeof value === "string" ? value : JSON.stringify(value), 60);
+  return value.length === 1 ? valueText(value[0]) : t(`(${value.length} items)`, `（${value.length} 项）`);
+}
+
+/** A call in a few words. Long values, such as a file's content, are left out. */
+export function callText(name: string, args: Record<string, unknown>): string {
+  const shown = Object.entries(args)
+    .filter(([, value]) => value !== undefined && value !== false)
+    .filter(([key], index) => index === 0 || !["content", "old", "new", "body"].includes(key))
+    .map(([key, value]) => {
+      if (value === true) return key;
+      if (typeof value === "number") return `${key}=${value}`;
+      return `${key === "to" ? "→ " : ""}${valueText(value)}`;
+    });
+  return [name, ...shown].join(" ");
+}
+
+export function changeText({ kind, path, to }: FileChange): string {
+  const verb = {
+    create: t("created", "新建"),
+    modify: t("changed", "修改"),
+    delete: t("deleted", "删除"),
+    move: t("moved  ", "移动"),
+    folder: t("created", "新建"),
+  }[kind];
+  return `${verb} ${path}${kind === "folder" ? "/" : ""}${to ? ` → ${to}` : ""}`;
+}
+
+/** The first few of `total` changes, indented. */
+export function changeList(changes: FileChange[], total = changes.length): string[] {
+  const shown = changes.slice(0, MOST_CHANGES).map(changeText);
+  const more = total - shown.length;
+  return [...shown, ...(more > 0 ? [t(`and ${more} more`, `另有 ${more} 项`)] : [])].map((text) => `  ${text}`);
+}
+
+const took = (ms: number): string => (ms < 1000 ? "" : ` (${(ms / 1000).toFixed(1)} s)`);
+const lines = (tone: Tone, ...texts: string[]): Line[] => texts.map((text) => ({ tone, text }));
+const short = (tone: Tone, text: string): Line[] => [{ tone, text, short: true }];
+
+/** Puts into words all that happens in a run beside the reply. Plain and rich views say the same things. */
+export class Narrator {
+  /** The calls and tasks under way, by id. */
+  readonly running = new Map<string, string>();
+  readonly #inChat: boolean;
+
+  constructor(inChat = false) {
+    this.#inChat = inChat;
+  }
+
+  tell(event: RunEvent): Line[] {
+    const inTask = event.task && !event.type.startsWith("task_") ? `  [${event.task}] ` : "";
+    return this.#linesOf(event).map((line) => ({ ...line, text: inTask + line.text }));
+  }
+
+  #linesOf(event: RunEvent): Line[] {
+    switch (event.type) {
+      case "tool_started":
+        this.running.set(event.call, callText(event.name, event.args));
+        return [];
+      case "tool_finished": {
+        const call = this.running.get(event.call) ?? event.name;
+        this.running.delete(event.call);
+        if (!event.ok) return short("warning", `✗ ${call}: ${oneLine(event.output.replace(/^Error: /, ""), 200)}`);
+        const card = event.card?.split("\n").map((line) => `  │ ${line}`) ?? [];
+        return [...short("quiet", `✓ ${call}${took(event.ms)}`), ...lines("plain", ...card)];
+      }
+      case "tool_refused":
+        return lines("warning", `✗ ${event.name}: ${oneLine(event.reason, 300)}`);
+      case "task_started":
+        this.running.set(event.id, `${event.id} (${event.worker})`);
+        return short("plain", `▸ ${event.id} (${event.worker}): ${oneLine(event.input, 200)}`);
+      case "task_finished": {
+        this.running.delete(event.id);
+        const text = `${event.id} (${event.worker})${took(event.ms)}: ${oneLine(event.output, 200)}`;
+        return event.ok ? short("good", `✓ ${text}`) : short("warning", `✗ ${text}`);
+      }
+      case "summarized":
+        return lines(
+          "quiet",
+          t(`· Summarized ${event.messages} earlier messages.`, `· 已概括较早的 ${event.messages} 条消息。`),
+        );
+      case "recalled":
+        return event.memories.flatMap(({ id, text }) =>
+          short("quiet", `· ${t("Recalled", "想起")} [${id}] ${oneLine(text, 200)}`),
+        );
+      case "notice":
+        return event.level === "warning" ? lines("warning", `! ${event.text}`) : lines("quiet", `· ${event.text}`);
+      case "receipt":
+        return this.#receipt(event);
+      case "run_finished":
+        this.running.clear();
+        if (event.status === "cancelled") return lines("quiet", t("Cancelled.", "已取消。"));
+        return event.error ? lines(event.status === "failed" ? "bad" : "warning", event.error) : [];
+      default:
+        return [];
+    }
+  }
+
+  #receipt({ run, changes, total, actions }: Extract<RunEvent, { type: "receipt" }>): Line[] {
+    const undo = this.#inChat ? "/undo" : `steward undo ${run}`;
+    const heading = t(`Changes (to revert: ${undo})`, `改动（撤销：${undo}）`);
+    const names = [...new Set(actions)].join(", ");
+    return [
+      ...(total ? [...lines("good", heading), ...lines("plain", ...changeList(changes, total))] : []),
+      ...(names ? lines("quiet", t(`Done, beyond undo: ${names}`, `已执行，无法撤销：${names}`)) : []),
+    ];
+  }
+}
