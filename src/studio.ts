@@ -1,4 +1,6 @@
+import { Hono } from "hono";
 import { openApp } from "./app.ts";
+import { isLoopback } from "./core/hosts.ts";
 import type { Graph, Services } from "./services.ts";
 
 // The dev server calls a factory on every request, so the services are opened once.
@@ -11,3 +13,10 @@ const factory = (name: string) => async (): Promise<Graph> => {
 
 export const assistant = factory("assistant");
 export const chat = factory("chat");
+
+/** The dev server has no login, and CORS alone would still let any web page start a run without reading its reply. */
+export const guard = new Hono().use(async ({ req, text }, next) => {
+  const origin = req.header("origin");
+  const foreign = !isLoopback(req.url) || (origin !== undefined && origin !== "https://smith.langchain.com");
+  return foreign ? text("Only LangGraph Studio and programs on this machine may use this server.", 403) : next();
+});
