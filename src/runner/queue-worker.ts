@@ -3,6 +3,7 @@ import type PgBoss from "pg-boss";
 import { explain } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import type { Services } from "../services.ts";
+import { Superseded } from "../storage/postgres-presence.ts";
 import type { Run } from "../storage/runs.ts";
 import { endIdleRun, executeCancellably } from "./cancel.ts";
 import { type Job, QUEUE, type QueueDb, queueDb, send, startQueue, within } from "./queue.ts";
@@ -124,6 +125,7 @@ async function repeat(step: () => Promise<unknown>, restMs: number, signal: Abor
       complaint = "";
       if (worked) continue;
     } catch (error) {
+      if (error instanceof Superseded) throw error;
       if (explain(error) !== complaint) console.error(`${t("Queue", "队列")}: ${explain(error)}`);
       complaint = explain(error);
     }
@@ -137,6 +139,9 @@ export async function consume(services: Services, signal: AbortSignal): Promise<
   const slots = Array.from({ length: services.config.queue.runs }, () =>
     repeat(() => worker.workOne(), IDLE_MS, signal),
   );
-  await Promise.all([...slots, repeat(() => worker.sweep(), SWEEP_MS, signal)]);
-  await boss.stop({ graceful: false });
+  try {
+    await Promise.all([...slots, repeat(() => worker.sweep(), SWEEP_MS, signal)]);
+  } finally {
+    await boss.stop({ graceful: false });
+  }
 }

@@ -2,6 +2,6 @@ import type { Config } from "../config/schema.ts";
 import { openSqlite } from "./sqlite.ts";
 import { type Store, storeOn } from "./store.ts";
 
-export async function openStore(home: string, _config: Pick<Config, "database">): Promise<Store> {
-  return storeOn(await openSqlite(home));
+export async function openStore(home: string, { database }: Pick<Config, "database">): Promise<Store> {
+  return storeOn(await (database ? (await import("./postgres.ts")).openPostgres(database) : openSqlite(home)));
 }

@@ -16,5 +16,6 @@ export const team: Migration = {
       { seq: "seq", run: "text", thread: "text", job: "text?", owner: "text?" },
       { indexes: [["thread", "seq"]] },
     );
+    await createTable(on, "departed", { owner: "text" }, { unique: [["owner"]] });
   },
 };
