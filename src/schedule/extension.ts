@@ -1,5 +1,6 @@
 import type { Extension, Services } from "../services.ts";
+import { fileResult } from "./inbox.ts";
 
-export function scheduleExtension(_services: Services): Extension {
-  return {};
+export function scheduleExtension(services: Services): Extension {
+  return { afterRun: (result) => fileResult(services, result), tick: async () => {} };
 }

@@ -1,0 +1,101 @@
+import type { ParsedResult } from "chrono-node";
+import { explain, StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import { nextTime, showTime, wallClock } from "./clock.ts";
+import { dayOf, findDates, namesDay } from "./dates.ts";
+import { findRepeat } from "./repeats.ts";
+
+export interface When {
+  /** Null for a single time. */
+  cron: string | null;
+  next: Date;
+  /** The text without the words that gave the time. */
+  rest: string;
+}
+
+const CRON = /^[\d*][\d*/,-]*\s+[\d*][\d*/,-]*(\s+[\w*/,#?-]+){3}$/;
+const DURATION = /\b(sec(ond)?|min(ute)?|h(ou)?r)s?\b|\d ?[smh]\b|秒|分钟|小时/i;
+const LATE_IN_THE_DAY = /afternoon|evening|night|下午|晚|夜/i;
+const PART_OF_DAY: [RegExp, number][] = [
+  [/noon\b(?<!afternoon)|中午/i, 12],
+  [/afternoon|下午/i, 15],
+  [/evening|night|晚/i, 20],
+];
+const USUAL_HOUR = 9;
+
+const unclear = (problem: string): StewardError =>
+  new StewardError(
+    "usage",
+    problem,
+    t(
+      'Say it like "tomorrow at 9:00", "in 20 minutes" or "every weekday at 18:00", or give a cron expression.',
+      "请写成“明天九点”“20分钟后”“每个工作日 18:00”，或给出 cron 表达式。",
+    ),
+  );
+
+/** Hour and minute. Nobody who says "at three" means the small hours. */
+function timeOfDay(found: ParsedResult | undefined, words: string): [number, number] {
+  if (!found?.start.isCertain("hour")) return [PART_OF_DAY.find(([part]) => part.test(words))?.[1] ?? USUAL_HOUR, 0];
+  const [hour, minute] = [found.start.get("hour") ?? 0, found.start.get("minute") ?? 0];
+  const early = /\d ?a\.?m|\bam\b|morning|\b0\d:|凌晨|半夜|早|上午/i.test(words);
+  const afterNoon = hour > 0 && hour < 12 && !early && (LATE_IN_THE_DAY.test(words) || hour < 6);
+  return [afterNoon ? hour + 12 : hour, minute];
+}
+
+function repeating(cron: string, zone: string, now: Date, rest: string): When {
+  try {
+    const next = nextTime(cron, zone, now);
+    if (next) return { cron, next, rest };
+  } catch (error) {
+    throw unclear(
+      t(`"${cron}" is not a cron expression: ${explain(error)}.`, `“${cron}”不是 cron 表达式：${explain(error)}。`),
+    );
+  }
+  throw unclear(t(`"${cron}" never comes.`, `“${cron}”永远不会到来。`));
+}
+
+function single(found: ParsedResult[], zone: string, now: Date, wall: Date): Date | undefined {
+  const [first] = found as [ParsedResult];
+  if (DURATION.test(first.text)) return new Date(now.getTime() + first.date().getTime() - wall.getTime());
+  if (first.start.isCertain("timezoneOffset") && first.start.isCertain("hour")) return first.date();
+  const [day, time] = [found.find(namesDay), found.find(({ start }) => start.isCertain("hour"))];
+  const [hour, minute] = timeOfDay(time, found.map(({ text }) => text).join(" "));
+  if (!day) return nextTime(`${minute} ${hour} * * *`, zone, now);
+  const clock = [hour, minute, 0].map((part) => String(part).padStart(2, "0")).join(":");
+  return nextTime(`${dayOf(day)}T${clock}`, zone, new Date(0));
+}
+
+/** The first date, and the second too if it only adds the day or the hour that the first lacks. */
+function phrasesIn(text: string, wall: Date): ParsedResult[] {
+  const [first, second] = findDates(text, wall);
+  if (!first) return [];
+  const between = second && text.slice(first.index + first.text.length, second.index);
+  const completes = second && namesDay(first) !== namesDay(second) && !DURATION.test(first.text);
+  return completes && (!namesDay(first) || !first.start.isCertain("hour") || !between?.trim())
+    ? [first, second]
+    : [first];
+}
+
+/** Reads a time or a repetition, in English, Chinese or cron, as the clocks of `zone` show it. */
+export function parseWhen(given: string, zone: string, now: Date = new Date()): When {
+  const text = given.replace(/[０-９：]/g, (wide) => wide.normalize("NFKC")).trim();
+  const wall = new Date(wallClock(now, zone).replace(" ", "T"));
+  if (CRON.test(text)) return repeating(text.split(/\s+/).join(" "), zone, now, "");
+
+  const repeat = findRepeat(text);
+  if (repeat) {
+    const rest = text.replace(repeat.words, " ");
+    if (repeat.fields.split(" ").length === 5) return repeating(repeat.fields, zone, now, rest);
+    const dates = findDates(rest, wall);
+    const time = dates.find(({ start }) => start.isCertain("hour")) ?? dates.find((each) => !namesDay(each));
+    const around = time ? rest.slice(Math.max(0, time.index - 1), time.index + time.text.length) : "";
+    const [hour, minute] = timeOfDay(time, `${repeat.words} ${around}`);
+    return repeating(`${minute} ${hour} ${repeat.fields}`, zone, now, rest.replace(time?.text ?? "", " "));
+  }
+
+  const found = phrasesIn(text, wall);
+  const next = found.length ? single(found, zone, now, wall) : undefined;
+  if (!next) throw unclear(t(`Cannot find a time in "${given}".`, `无法从“${given}”中读出时间。`));
+  if (next <= now) throw unclear(t(`${showTime(next, zone)} has passed.`, `${showTime(next, zone)} 已经过去了。`));
+  return { cron: null, next, rest: found.reduce((rest, each) => rest.replace(each.text, " "), text) };
+}
