@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import type { RunnableConfig } from "@langchain/core/runnables";
 import {
   BaseCheckpointSaver,
+  type ChannelVersions,
   type Checkpoint,
   type CheckpointListOptions,
   type CheckpointMetadata,
   type CheckpointPendingWrite,
   type CheckpointTuple,
+  maxChannelVersion,
   type PendingWrite,
+  TASKS,
   WRITES_IDX_MAP,
 } from "@langchain/langgraph-checkpoint";
 import type { Selectable } from "kysely";
@@ -29,6 +32,10 @@ const configOf = ({ thread, namespace }: Place, id: string): RunnableConfig => (
   configurable: { thread_id: thread, checkpoint_ns: namespace, checkpoint_id: id },
 });
 
+const valueKeys = (versions: ChannelVersions): string[] =>
+  Object.entries(versions).map(([channel, version]) => `${channel}@${version}`);
+const channelOf = (key: string): string => key.slice(0, key.lastIndexOf("@"));
+
 /** Unlike the stock saver, "latest" means last written, not highest time-based id, so a clock set back loses nothing. */
 export class SqliteCheckpointer extends BaseCheckpointSaver implements Checkpointer {
   readonly #db: Db;
@@ -40,15 +47,9 @@ export class SqliteCheckpointer extends BaseCheckpointSaver implements Checkpoin
 
   async getTuple(config: RunnableConfig): Promise<CheckpointTuple | undefined> {
     if (config.configurable?.thread_id === undefined) return undefined;
-    const { thread, namespace } = placeOf(config);
     const id = config.configurable.checkpoint_id;
-    let query = this.#db
-      .selectFrom("checkpoints")
-      .selectAll()
-      .where("thread", "=", thread)
-      .where("namespace", "=", namespace);
-    if (id) query = query.where("id", "=", id);
-    const row = await query.orderBy("seq", "desc").limit(1).executeTakeFirst();
+    const latest = this.#latest(placeOf(config));
+    const row = await (id ? latest.where("id", "=", id) : latest).executeTakeFirst();
     return row && this.#tupleOf(row);
   }
 
@@ -80,17 +81,35 @@ export class SqliteCheckpointer extends BaseCheckpointSaver implements Checkpoin
     }
   }
 
-  async put(config: RunnableConfig, checkpoint: Checkpoint, metadata: CheckpointMetadata): Promise<RunnableConfig> {
+  /** The fraction keeps two branches from one checkpoint from sharing a version. */
+  override getNextVersion(current = 0): number {
+    return Math.floor(current) + 1 + Math.floor(Math.random() * 1e6) / 1e6;
+  }
+
+  async put(
+    config: RunnableConfig,
+    checkpoint: Checkpoint,
+    metadata: CheckpointMetadata,
+    changed: ChannelVersions,
+  ): Promise<RunnableConfig> {
     const place = placeOf(config);
-    const [[type, state], [, about]] = await Promise.all([
-      this.serde.dumpsTyped(checkpoint),
-      this.serde.dumpsTyped(metadata),
-    ]);
-    const content = { type, checkpoint: state, metadata: about };
+    const values = await Promise.all(
+      valueKeys(changed)
+        .filter((key) => channelOf(key) in checkpoint.channel_values)
+        .map(async (key) => {
+          const [type, value] = await this.serde.dumpsTyped(checkpoint.channel_values[channelOf(key)]);
+          return { ...place, key, type, value };
+        }),
+    );
+    if (values.length) await this.#db.insertInto("checkpoint_values").orReplace().values(values).execute();
+
+    const [type, state] = await this.serde.dumpsTyped({ ...checkpoint, channel_values: {} });
+    const [, about] = await this.serde.dumpsTyped(metadata);
+    const parent = config.configurable?.checkpoint_id ?? null;
     await this.#db
       .insertInto("checkpoints")
-      .values({ ...place, id: checkpoint.id, parent: config.configurable?.checkpoint_id ?? null, ...content })
-      .onConflict((c) => c.columns(["thread", "namespace", "id"]).doUpdateSet(content))
+      .orReplace()
+      .values({ ...place, id: checkpoint.id, parent, type, checkpoint: state, metadata: about })
       .execute();
     return configOf(place, checkpoint.id);
   }
@@ -120,54 +139,80 @@ export class SqliteCheckpointer extends BaseCheckpointSaver implements Checkpoin
   }
 
   async deleteThread(thread: string): Promise<void> {
-    await this.#db.deleteFrom("checkpoints").where("thread", "=", thread).execute();
-    await this.#db.deleteFrom("checkpoint_writes").where("thread", "=", thread).execute();
+    for (const table of ["checkpoints", "checkpoint_values", "checkpoint_writes"] as const) {
+      await this.#db.deleteFrom(table).where("thread", "=", thread).execute();
+    }
   }
 
   async prune(thread: string): Promise<void> {
-    const latest = await this.#db
-      .selectFrom("checkpoints")
-      .select("id")
-      .where("thread", "=", thread)
-      .where("namespace", "=", "")
-      .orderBy("seq", "desc")
-      .limit(1)
-      .executeTakeFirst();
+    const latest = await this.#latest({ thread, namespace: "" }).executeTakeFirst();
     if (!latest) return;
+    const { channel_versions: versions }: Checkpoint = await this.serde.loadsTyped(latest.type, latest.checkpoint);
     await this.#db.deleteFrom("checkpoints").where("thread", "=", thread).where("id", "!=", latest.id).execute();
     await this.#db
       .deleteFrom("checkpoint_writes")
       .where("thread", "=", thread)
       .where("checkpoint", "!=", latest.id)
       .execute();
+    await this.#db
+      .deleteFrom("checkpoint_values")
+      .where("thread", "=", thread)
+      .where((e) => e("namespace", "!=", "").or("key", "not in", valueKeys(versions)))
+      .execute();
   }
 
-  async #tupleOf(row: Selectable<CheckpointTable>): Promise<CheckpointTuple> {
-    const writes = await this.#db
+  #latest({ thread, namespace }: Place) {
+    return this.#db
+      .selectFrom("checkpoints")
+      .selectAll()
+      .where("thread", "=", thread)
+      .where("namespace", "=", namespace)
+      .orderBy("seq", "desc")
+      .limit(1);
+  }
+
+  async #writesAfter({ thread, namespace }: Place, checkpoint: string): Promise<CheckpointPendingWrite[]> {
+    const rows = await this.#db
       .selectFrom("checkpoint_writes")
       .selectAll()
-      .where("thread", "=", row.thread)
-      .where("namespace", "=", row.namespace)
-      .where("checkpoint", "=", row.id)
+      .where("thread", "=", thread)
+      .where("namespace", "=", namespace)
+      .where("checkpoint", "=", checkpoint)
       .orderBy("task_path")
       .orderBy("task")
       .orderBy("position")
       .execute();
-    const load = (type: string, bytes: Uint8Array) => this.serde.loadsTyped(type, bytes);
+    return Promise.all(
+      rows.map(async ({ task, channel, type, value }) => [task, channel, await this.serde.loadsTyped(type, value)]),
+    );
+  }
+
+  async #tupleOf(row: Selectable<CheckpointTable>): Promise<CheckpointTuple> {
+    const checkpoint: Checkpoint = await this.serde.loadsTyped(row.type, row.checkpoint);
+    const values = await this.#db
+      .selectFrom("checkpoint_values")
+      .selectAll()
+      .where("thread", "=", row.thread)
+      .where("namespace", "=", row.namespace)
+      .where("key", "in", valueKeys(checkpoint.channel_versions))
+      .execute();
+    for (const { key, type, value } of values)
+      checkpoint.channel_values[channelOf(key)] = await this.serde.loadsTyped(type, value);
+
+    // LangGraph's contract: before its format 4, pending sends were kept with the parent's writes.
+    if (checkpoint.v < 4 && row.parent) {
+      const versions = Object.values(checkpoint.channel_versions);
+      checkpoint.channel_values[TASKS] = (await this.#writesAfter(row, row.parent))
+        .filter(([, channel]) => channel === TASKS)
+        .map(([, , send]) => send);
+      checkpoint.channel_versions[TASKS] = versions.length ? maxChannelVersion(...versions) : 1;
+    }
     return {
       config: configOf(row, row.id),
       ...(row.parent && { parentConfig: configOf(row, row.parent) }),
-      checkpoint: await load(row.type, row.checkpoint),
-      metadata: await load(row.type, row.metadata),
-      pendingWrites: await Promise.all(
-        writes.map(
-          async ({ task, channel, type, value }): Promise<CheckpointPendingWrite> => [
-            task,
-            channel,
-            await load(type, value),
-          ],
-        ),
-      ),
+      checkpoint,
+      metadata: await this.serde.loadsTyped(row.type, row.metadata),
+      pendingWrites: await this.#writesAfter(row, row.id),
     };
   }
 }

@@ -122,6 +122,16 @@ export interface CheckpointTable {
   metadata: Uint8Array;
 }
 
+/** A channel's value is stored once a version, not once a checkpoint. */
+export interface CheckpointValueTable {
+  thread: string;
+  namespace: string;
+  /** The channel and its version. */
+  key: string;
+  type: string;
+  value: Uint8Array;
+}
+
 export interface CheckpointWriteTable {
   thread: string;
   namespace: string;
@@ -149,6 +159,7 @@ export interface Tables {
   leases: { key: string; owner: string };
   kv: { key: string; value: string };
   checkpoints: CheckpointTable;
+  checkpoint_values: CheckpointValueTable;
   checkpoint_writes: CheckpointWriteTable;
 }
 

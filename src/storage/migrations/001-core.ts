@@ -128,6 +128,12 @@ export const core: Migration = {
     );
     await createTable(
       on,
+      "checkpoint_values",
+      { thread: "text", namespace: "text", key: "text", type: "text", value: "blob" },
+      { unique: [["thread", "namespace", "key"]] },
+    );
+    await createTable(
+      on,
       "checkpoint_writes",
       {
         thread: "text",
