@@ -1,0 +1,43 @@
+import { basename, dirname, join, parse } from "node:path";
+import { nearest } from "../core/nearest.ts";
+import { displayPath, isInside } from "../core/paths.ts";
+import { grantedFolders, type Situation } from "../policy/decide.ts";
+import { entryAt, realPath } from "../system/paths.ts";
+import { entriesOf, walk } from "../system/walk.ts";
+
+const MOST_ENTRIES = 3000;
+
+/** A misspelling, or the same name with another extension or none. */
+const nearestName = (name: string, names: string[]): string | undefined =>
+  nearest(name, names) ?? names.find((other) => parse(other).name === parse(name).name);
+
+/** The existing path that a missing one probably means. Only granted folders are looked into. */
+export function nearestPath(path: string, situation: Situation): string | undefined {
+  const { workspace, stewardHome } = situation;
+  const visible = (folder: string): boolean =>
+    !isInside(folder, stewardHome) && grantedFolders(situation).some((granted) => isInside(folder, granted));
+
+  function respelled(wanted: string): string | undefined {
+    if (entryAt(wanted)) return wanted;
+    const parent = respelled(dirname(wanted));
+    if (!parent || !visible(realPath(parent, "/"))) return undefined;
+    const names = entriesOf(parent).map(({ name }) => name);
+    const name = nearestName(basename(wanted), names.slice(0, MOST_ENTRIES));
+    return name && join(parent, name);
+  }
+
+  function elsewhere(name: string): string | undefined {
+    const paths = new Map<string, string>();
+    let seen = 0;
+    for (const found of visible(workspace) ? walk(workspace, visible) : []) {
+      if (!paths.has(found.entry.name)) paths.set(found.entry.name, found.path);
+      if (++seen === MOST_ENTRIES) break;
+    }
+    return paths.get(nearestName(name, [...paths.keys()]) ?? "");
+  }
+
+  const wanted = realPath(path.replaceAll("\\", "/"), workspace);
+  if (!visible(wanted)) return undefined;
+  const meant = respelled(wanted) ?? elsewhere(basename(wanted));
+  return meant && displayPath(meant, workspace);
+}

@@ -1,0 +1,25 @@
+import { convert, type SelectorDefinition } from "html-to-text";
+
+const skipped = ["img", "svg", "nav", "footer", "noscript", "template", "iframe", "select", "button", "[hidden]"];
+const headings = ["h1", "h2", "h3", "h4", "h5", "h6"];
+
+/** What a person would read on a page. Links are kept, made absolute against `base`, only when that is given. */
+export function htmlText(html: string, base?: string): string {
+  const absolute = (href: string): string => (URL.canParse(href, base) ? new URL(href, base).href : href);
+  const selectors: SelectorDefinition[] = [
+    ...skipped.map((selector) => ({ selector, format: "skip" })),
+    ...headings.map((selector) => ({ selector, options: { uppercase: false, leadingLineBreaks: 2 } })),
+    { selector: "a", options: { ignoreHref: !base, hideLinkHrefIfSameAsText: true, pathRewrite: absolute } },
+    { selector: "title", format: "block" },
+    { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+    ...["td", "th"].flatMap((cell) => [
+      { selector: cell, format: "inlineSurround", options: { prefix: "", suffix: " | " } },
+      { selector: `${cell} > p`, format: "inlineSurround", options: { prefix: "", suffix: " " } },
+    ]),
+  ];
+  const baseElements = { selectors: /<body[\s>]/i.test(html) ? ["title", "body"] : [] };
+  return convert(html, { wordwrap: false, selectors, baseElements, limits: { maxDepth: 200 } })
+    .replace(/ \|$/gm, "")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+}

@@ -1,0 +1,60 @@
+import { basename, join } from "node:path";
+import * as z from "zod";
+import { explain, StewardError } from "../core/errors.ts";
+import { displayPath } from "../core/paths.ts";
+import { defineTool, type Move, type ToolFiles } from "../core/tool.ts";
+import { entryAt, realPath } from "../system/paths.ts";
+import { forgiving, someText } from "./support/arguments.ts";
+import { find, isLiteral } from "./support/find.ts";
+import { missing } from "./support/missing.ts";
+import { fitLines } from "./support/paging.ts";
+import { reachOf } from "./support/wildcard.ts";
+
+const MOST_NAMED = 20;
+
+function expand(path: string, files: ToolFiles): string[] {
+  if (isLiteral(path, files)) return [path];
+  return [...find(path, files, false)].filter(({ entry }) => !entry.isDirectory()).map((found) => found.path);
+}
+
+function movesOf(from: string[], to: string, files: ToolFiles, workspace: string): Move[] {
+  if (/[*?]/.test(to)) throw new StewardError("tool", "`to` must be a folder or a new name, without wildcards.");
+  const sources = [...new Set(from.flatMap((path) => expand(path, files)))];
+  if (!sources.length) throw new StewardError("not_found", `No file matches ${from.join(", ")}.`);
+  // "a.jpg" to "Pictures" means into that folder: a rename would hardly drop the extension.
+  const dropsExtension = (source: string): boolean => /.\.\w+$/.test(basename(source)) && !basename(to).includes(".");
+  const intoFolder =
+    from.length > 1 ||
+    /[/\\]$/.test(to) ||
+    entryAt(files.locate(to))?.isDirectory() ||
+    from.some((path) => !isLiteral(path, files) || (dropsExtension(path) && entryAt(files.locate(path))?.isFile()));
+  return sources.map((source) => ({
+    from: displayPath(source, workspace),
+    to: intoFolder ? join(to, basename(source)) : to,
+  }));
+}
+
+export const moveFile = defineTool({
+  name: "move_file",
+  description: "Move or rename. For many files, from is a list or a wildcard such as *.jpg, and to is a folder.",
+  schema: forgiving({ from: z.union([someText, z.array(someText)]), to: someText }),
+  example: { from: "a.jpg", to: "Pictures/a.jpg" },
+  level: "write",
+  effects: ({ from, to }) => [...[from].flat().map(reachOf), to].map((path) => ({ kind: "write", path })),
+  async run({ from, to }, { files, room, scope }) {
+    const moves = movesOf([from].flat(), to, files, realPath(scope.workspace, "/"));
+    const failed = await files.move(moves);
+    const failures = failed.map(({ from, error }, index) => {
+      const isMissing = index < MOST_NAMED && files.reaches(from) && !entryAt(files.locate(from));
+      return `Not moved: ${isMissing ? explain(missing(from, files)) : `${from}: ${error}`}`;
+    });
+    const unmoved = new Set(failed.map(({ from }) => from));
+    const made = moves.filter(({ from }) => !unmoved.has(from));
+    const lines = [
+      ...(moves.length > 1 ? [`Moved ${made.length} of ${moves.length} to ${to}.`] : []),
+      ...failures,
+      ...(made.length <= MOST_NAMED ? made.map((move) => `Moved ${move.from} to ${move.to}`) : []),
+    ];
+    return { text: fitLines(lines, room, (left) => `[${left} more lines.]`), ok: !failed.length };
+  },
+});

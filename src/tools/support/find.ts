@@ -1,0 +1,17 @@
+import type { ToolFiles } from "../../core/tool.ts";
+import { entryAt } from "../../system/paths.ts";
+import { type Found, walk } from "../../system/walk.ts";
+import { existing } from "./missing.ts";
+import { wildcardIn } from "./wildcard.ts";
+
+/** Whether a path names one thing that is there, as a file really called "what?.txt" does. */
+export const isLiteral = (path: string, files: ToolFiles): boolean =>
+  !wildcardIn(path) || Boolean(entryAt(files.locate(path)));
+
+/** What a folder holds, or what a wildcard matches. */
+export function* find(path: string, files: ToolFiles, recursive: boolean): Generator<Found> {
+  const wildcard = isLiteral(path, files) ? undefined : wildcardIn(path);
+  const enters = (folder: string): boolean => (recursive || Boolean(wildcard?.deep)) && files.reaches(folder);
+  for (const found of walk(existing(wildcard?.folder ?? path, files), enters))
+    if (!wildcard || wildcard.matches(found.entry.name)) yield found;
+}

@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { StewardError } from "../core/errors.ts";
+import { defineTool, type ToolFiles } from "../core/tool.ts";
+import { encode } from "../system/formats/encoding.ts";
+import { formatSize, readTextFile } from "../system/formats/text.ts";
+import { entryAt } from "../system/paths.ts";
+import { forgiving, someText } from "./support/arguments.ts";
+import { diffOf, refuseDocuments, withLineEndsOf } from "./support/text-change.ts";
+
+/** A model that writes a .json file often gives the object itself. */
+const content = z.preprocess(
+  (value) => (typeof value === "object" ? `${JSON.stringify(value, null, 2)}\n` : value),
+  z.string(),
+);
+
+async function plan(path: string, content: string, files: ToolFiles) {
+  refuseDocuments(path);
+  if (/[/\\]$/.test(path))
+    throw new StewardError(
+      "tool",
+      `${path} names a folder.`,
+      "Folders are made when a file is written or moved there.",
+    );
+  const real = files.locate(path);
+  // Only its form is carried over, so this is not a read that would make the thread private.
+  const old = entryAt(real) && (await readTextFile(real));
+  if (!old) return { text: content, encoding: "utf-8" };
+  const mark = old.text.startsWith("\ufeff") ? "\ufeff" : "";
+  return { old, text: mark + withLineEndsOf(old.text, content.replace(/^\ufeff/, "")), encoding: old.encoding };
+}
+
+export const writeFile = defineTool({
+  name: "write_file",
+  description: "Create a text file, or replace all of it. Makes missing folders.",
+  schema: forgiving({ path: someText, content }),
+  example: { path: "notes.md", content: "# Notes\n" },
+  level: "write",
+  effects: ({ path }) => [{ kind: "write", path }],
+  async preview({ path, content }, files) {
+    const { old, text } = await plan(path, content, files);
+    return diffOf(path, files.isPrivate(path) ? "" : (old?.text ?? ""), text);
+  },
+  async run({ path, content }, { files }) {
+    const { old, text, encoding } = await plan(path, content, files);
+    const bytes = await encode(text, encoding);
+    await files.write(path, bytes);
+    return `${old ? "Replaced" : "Created"} ${path} (${formatSize(bytes.length)}).`;
+  },
+});
