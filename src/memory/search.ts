@@ -1,0 +1,105 @@
+import { characterTerms, searchTerms } from "../context/terms.ts";
+import type { Store } from "../storage/store.ts";
+import { dateTerms } from "./dates.ts";
+import { aroundOf, best, inContext, namedSpeakers, type Scores, wordScores } from "./rank.ts";
+import { type MemoryRow, memoryDb, rowById, rowsBySeq } from "./tables.ts";
+import { holders, UNASKED } from "./term-index.ts";
+
+const P = (k: string, d: number): number => Number(process.env[`P_${k}`] ?? d);
+const LONGEST_QUERY = 2000;
+const CHARACTER_WEIGHT = P("CH", 0.6);
+const MEANING_WEIGHT = P("MW", 0.6);
+/** How much of the index a search reads, and how many memories it then looks at closely. */
+const EFFORT = { asked: { entries: 40_000, candidates: P("C", 100) }, unasked: { entries: 4000, candidates: 40 } };
+
+export interface SearchOptions {
+  limit: number;
+  /** Look only at what may come back unasked. */
+  unasked?: boolean;
+  admits?: (row: MemoryRow) => boolean;
+  /** Each memory's likeness to the query, for a hybrid search. */
+  likeness?: Scores;
+}
+
+function queryTerms(query: string): Map<string, number> {
+  const text = query.slice(0, LONGEST_QUERY);
+  const counts = new Map<string, number>();
+  for (const term of characterTerms(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const weights = new Map([...counts].map(([term, count]) => [term, CHARACTER_WEIGHT * count ** P("QTF", 0.5)]));
+  counts.clear();
+  for (const term of searchTerms(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const [term, count] of counts) weights.set(term, count ** P("QTF", 0.5));
+  for (const term of dateTerms(text)) weights.set(term, P("D", 0.6));
+  return weights;
+}
+
+/** Weighs each term by its rarity, and gives each memory the sum of the weights of those that it holds. */
+async function lookUp(store: Store, terms: Map<string, number>, within: string[], entries: number) {
+  const last = memoryDb(store).selectFrom("memories").select("seq").orderBy("seq", "desc").limit(1);
+  const total = (await last.executeTakeFirst())?.seq ?? 0;
+  const limit = Math.max(100, Math.floor(entries / Math.max(terms.size, 2)));
+  const weights = new Map<string, number>();
+  const rough: Scores = new Map();
+  for (const [term, share] of terms) {
+    const found = await holders(store, [term, ...within], limit);
+    // Of a common term only the newest holders are read; how far back they reach says how common it is.
+    const count = found.length < limit ? found.length : (limit * total) / (total - (found.at(-1) ?? 0) + 1);
+    const weight = share * Math.log(1 + (total - count + 0.5) / (count + 0.5));
+    weights.set(term, weight);
+    for (const seq of found) rough.set(seq, (rough.get(seq) ?? 0) + weight);
+  }
+  return { weights, rough };
+}
+
+/** Puts both kinds of evidence on one scale, since neither BM25 nor a model's cosines have a fixed one. */
+function fuse(words: Scores, likeness: Scores, rows: MemoryRow[], nearest: number[]): Scores {
+  const strongest = Math.max(Number.MIN_VALUE, ...words.values());
+  const top = likeness.get(nearest[0] ?? 0) ?? 0;
+  const floor = nearest.length > 10 ? (likeness.get(nearest.at(-1) ?? 0) ?? 0) : 0;
+  const meaning = (seq: number): number => Math.max(0, (likeness.get(seq) ?? floor) - floor) / (top - floor || 1);
+  return new Map(rows.map(({ seq }) => [seq, (words.get(seq) ?? 0) / strongest + MEANING_WEIGHT * meaning(seq)]));
+}
+
+/** The fact that stands today in place of this one. */
+export async function currentOf(store: Store, row: MemoryRow): Promise<MemoryRow | undefined> {
+  const passed = new Set<string>();
+  let current: MemoryRow | undefined = row;
+  while (current?.superseded && !passed.has(current.id)) {
+    passed.add(current.id);
+    current = await rowById(store, current.newer ?? "");
+  }
+  return current?.superseded ? undefined : current;
+}
+
+export interface Hit {
+  row: MemoryRow;
+  /** What the query matched: the row itself, or a fact that it superseded. */
+  matched: MemoryRow;
+}
+
+/** Best first. */
+export async function search(store: Store, query: string, options: SearchOptions): Promise<Hit[]> {
+  const { limit, unasked, likeness, admits = () => true } = options;
+  const { entries, candidates } = EFFORT[unasked ? "unasked" : "asked"];
+  const wanted = Math.max(candidates, limit * 2);
+  const { weights, rough } = await lookUp(store, queryTerms(query), unasked ? [UNASKED] : [], entries);
+  const nearest = likeness ? best(likeness, wanted) : [];
+  const seeds = [...best(rough, wanted), ...nearest];
+  const rows = await rowsBySeq(store, [...new Set(unasked ? seeds : seeds.flatMap(aroundOf))]);
+
+  // A speaker's name says whose turns to prefer, and not that the turns which greet them are wanted.
+  const named = namedSpeakers(rows, new Set(weights.keys()));
+  for (const term of [...named.values()].flat()) weights.set(term, (weights.get(term) ?? 0) * P("NM", 0.1));
+  const words = wordScores(rows, weights);
+  const scores = inContext(rows, likeness ? fuse(words, likeness, rows, nearest) : words, named);
+
+  const bySeq = new Map(rows.map((row) => [row.seq, row]));
+  const hits = new Map<string, Hit>();
+  for (const seq of best(scores, scores.size)) {
+    if (hits.size >= limit) break;
+    const matched = bySeq.get(seq) as MemoryRow;
+    const row = await currentOf(store, matched);
+    if (row && !hits.has(row.id) && admits(row)) hits.set(row.id, { row, matched });
+  }
+  return [...hits.values()];
+}
