@@ -1,0 +1,46 @@
+import type { Dialect } from "../dialect.ts";
+import { deepseekToken } from "./deepseek.ts";
+
+export const STRAY_TOKENS = [
+  ..."im_end endoftext end_of_text eot_id eom_id eot eom end return call observation user"
+    .split(" ")
+    .map((name) => `<|${name}|>`),
+  ...["end of sentence", "tool calls begin", "tool calls end"].flatMap(deepseekToken),
+  "<|tool_calls_section_begin|>",
+  "<|tool_calls_section_end|>",
+  "<|im_start|>assistant",
+  "<end_of_turn>",
+  "<turn|>",
+  "<|tool_response>",
+  "<start_function_response>",
+  "<eos>",
+  "</s>",
+  "</tool_call>",
+];
+
+/** Tokens that end a turn or frame a group of calls, which a server should have kept to itself. */
+export const strayTokens: Dialect = {
+  starts: (char) => char === "<",
+  *read(cursor, reply) {
+    const token = yield* cursor.take(...STRAY_TOKENS);
+    if (!token) return false;
+    const { recent } = reply;
+    if (token.startsWith("</") && recent.includes(token.replace("/", ""))) return false;
+    const start = cursor.at;
+    yield* cursor.takeWhile(/ /, 8);
+    const endsLine = /^[\r\n<]?$/.test(yield* cursor.peek());
+    cursor.at = start;
+    // In the middle of a sentence it is being talked about.
+    return endsLine || recent === "";
+  },
+};
+
+/** A model that goes on after its call makes up the result, and all that it builds on that is void. */
+export const inventedResult: Dialect = {
+  starts: (char, reply) => char === "<" && reply.calls.length > 0 && reply.atLineStart,
+  *read(cursor) {
+    if (!(yield* cursor.take("<tool_response>", "<tool_result>", "<|im_start|>user", "<|im_start|>tool"))) return false;
+    yield* cursor.until(["</think>"]);
+    return true;
+  },
+};

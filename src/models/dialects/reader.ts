@@ -1,0 +1,70 @@
+import type { ToolSpec } from "../../core/messages.ts";
+import type { ModelDelta } from "../../core/model.ts";
+import { Cursor, type Reading } from "./cursor.ts";
+import { DIALECTS } from "./dialects.ts";
+import { type Call, Reply } from "./reply.ts";
+import { ToolNames } from "./tool-names.ts";
+
+/** Going back further than this counts against the allowance that keeps time linear. */
+const SHORT_STEP_BACK = 400;
+const REREADINGS = 8;
+
+function* readReply(cursor: Cursor, reply: Reply): Reading<void> {
+  let reread = 0;
+  text: for (let char = yield* cursor.peek(); char; char = yield* cursor.peek()) {
+    const start = cursor.at;
+    for (const dialect of DIALECTS) {
+      if (!dialect.starts(char, reply)) continue;
+      cursor.starved = false;
+      if (yield* dialect.read(cursor, reply)) continue text;
+      const reached = cursor.at;
+      cursor.at = start;
+      if (reached - start > SHORT_STEP_BACK) reread += reached - start;
+      // Only a model that repeats false starts gets here. The rest is shown, and nothing in it runs.
+      if (reached - start > SHORT_STEP_BACK && reread > REREADINGS * reached) {
+        yield* cursor.until([], (each) => reply.show(each));
+        return;
+      }
+    }
+    const cutInMarker =
+      cursor.cutOff && /^(<[|｜]|<\/?(to|th|fu)|\[TO)[^\s>]*$/.test(yield* cursor.takeWhile(/\S/, 40));
+    if (cutInMarker && !(yield* cursor.peek())) return;
+    cursor.at = start + 1;
+    reply.show(char);
+  }
+}
+
+export interface ReadReply {
+  /** What was still held back. */
+  deltas: ModelDelta[];
+  text: string;
+  reasoning: string;
+  calls: Call[];
+}
+
+/** Splits a streamed reply into text, thinking and calls. Text is held back only while it may be markup. */
+export class ReplyReader {
+  private readonly cursor = new Cursor();
+  private readonly reply: Reply;
+  private readonly reading: Reading<void>;
+
+  constructor({ tools, isTool }: { tools: ToolSpec[]; isTool(name: string): boolean }) {
+    this.reply = new Reply(new ToolNames(tools, isTool));
+    this.reading = readReply(this.cursor, this.reply);
+  }
+
+  push(piece: string): ModelDelta[] {
+    this.cursor.append(piece);
+    this.reading.next();
+    return this.reply.takeDeltas();
+  }
+
+  /** `cutOff` says that the model was stopped, by its token limit or a lost connection. */
+  end(cutOff: boolean): ReadReply {
+    this.cursor.closed = true;
+    this.cursor.cutOff = cutOff;
+    const deltas = this.push("");
+    const { text, reasoning, calls } = this.reply;
+    return { deltas, text, reasoning: reasoning.trim(), calls };
+  }
+}
