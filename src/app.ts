@@ -34,6 +34,8 @@ export interface AppOptions {
   home?: string;
   /** In place of the home folder's config.yaml. */
   config?: Config;
+  /** The home that holds the downloaded engine and models, when `home` is a scratch one. */
+  modelHome?: string;
   /** More tools for the assistant. */
   tools?: Tool[];
 }
@@ -45,7 +47,7 @@ export async function openApp(options: AppOptions = {}): Promise<Services> {
   const config = options.config ?? loadConfig(home);
   const store = await openStore(home, config);
   const extensions: Extension[] = [];
-  const models = createGateway({ home, config, store });
+  const models = createGateway({ home: options.modelHome ?? home, config, store });
   const tools = createRegistry(extensions);
   const close = async (): Promise<void> => {
     await Promise.allSettled([models.close(), ...extensions.map((extension) => extension.close?.())]);

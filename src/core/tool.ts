@@ -27,6 +27,8 @@ export interface ToolFiles {
   /** Whether a walk may enter this path: false for Steward's home and for links that lead outside. */
   reaches(path: string): boolean;
   isPrivate(path: string): boolean;
+  /** The existing path that a missing one probably means, looked for in the granted folders only. */
+  suggest(path: string): string | undefined;
   /** Atomic; makes missing folders. */
   write(path: string, content: Uint8Array): Promise<void>;
   /** Makes missing folders and never overwrites. Gives the moves that failed. */

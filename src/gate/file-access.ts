@@ -9,16 +9,14 @@ import { raiseLabel } from "../policy/labels.ts";
 import { isPrivatePath, runsLater } from "../policy/places.ts";
 import { entryPath, realPath } from "../system/paths.ts";
 import { FileChanger } from "./file-changer.ts";
+import { nearestPath } from "./nearest-path.ts";
 import type { GateServices } from "./situation.ts";
 
 type Access = "read" | "write" | "delete";
 
 /** A tool's view of the disk: no more than the effects that it declared and the gate allowed. */
-export function filesFor(
-  { config, store, home }: GateServices,
-  { effects, workspace }: Situation,
-  scope: RunScope,
-): ToolFiles {
+export function filesFor({ config, store, home }: GateServices, situation: Situation, scope: RunScope): ToolFiles {
+  const { effects, workspace } = situation;
   const privatePaths = config.permissions.private_paths.map((path) => realPath(path, homedir()));
   const changer = new FileChanger(store, home, scope);
   const isPrivate = (path: string): boolean => isPrivatePath(path, privatePaths);
@@ -58,6 +56,7 @@ export function filesFor(
   return {
     locate,
     isPrivate: leadsToPrivate,
+    suggest: (path) => nearestPath(path, situation),
     reaches(path) {
       try {
         return covered(realPath(path, workspace), "read");
