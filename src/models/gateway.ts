@@ -1,7 +1,144 @@
-import type { ModelGateway } from "../core/model.ts";
-import type { Services } from "../services.ts";
+import * as z from "zod";
+import { requestTokens } from "../context/tokens.ts";
+import { explain, hasCode, StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import type { Embeddings, ModelChoice, ModelDelta, ModelGateway, ModelReply, ModelRequest } from "../core/model.ts";
+import type { RunScope } from "../core/run.ts";
+import { ask } from "./ask.ts";
+import { overflow } from "./failure.ts";
+import type { Surroundings } from "./model.ts";
+import { mayUse, noLocalModel, whyConfined } from "./privacy.ts";
+import { Roster } from "./roster.ts";
+import { type Candidate, type Routed, Router } from "./routing/router.ts";
+import type { Check } from "./structured.ts";
 
-export function createGateway(_services: Pick<Services, "home" | "config" | "store">): ModelGateway {
-  const none = () => Promise.reject(new Error("No model provider yet."));
-  return { choose: none, complete: none, structured: none, embed: none, close: async () => {} };
+type OnDelta = (delta: ModelDelta) => void;
+
+/** Several failures as one. */
+function together(failures: StewardError[]): StewardError {
+  const [first] = failures;
+  if (first && failures.length === 1 && first.code !== "passing") return first;
+  const code = failures.some((failure) => failure.code === "privacy") ? "privacy" : "model";
+  return new StewardError(code, failures.map(explain).join("\n"));
 }
+
+class Gateway implements ModelGateway {
+  readonly #surroundings: Surroundings;
+  readonly #roster: Roster;
+  readonly #router: Router;
+  /** By a run's budget, the models whose standing in has been announced. */
+  readonly #announced = new WeakMap<object, Set<string>>();
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.#roster = new Roster(surroundings);
+    this.#router = new Router(surroundings, this.#roster);
+  }
+
+  async choose(request: Routed): Promise<ModelChoice> {
+    const { scope, messages } = request;
+    const candidates = await this.#router.candidates(request);
+    const newest = messages.filter(({ role }) => role === "user").slice(-1);
+    for (const { model } of candidates) {
+      if (await mayUse(this.#surroundings, model, scope, newest))
+        return { name: model.name, local: model.local, window: model.window };
+    }
+    throw noLocalModel(
+      await whyConfined(this.#surroundings, scope),
+      candidates.map(({ model }) => model.name),
+    );
+  }
+
+  complete(request: ModelRequest, onDelta?: OnDelta): Promise<ModelReply> {
+    return request.schema
+      ? this.#inForm({ ...request, schema: request.schema }, onDelta)
+      : this.#firstToAnswer(request, onDelta);
+  }
+
+  async structured<T>(request: Omit<ModelRequest, "schema" | "tools">, form: z.ZodType<T>): Promise<T> {
+    const { $schema, ...schema } = z.toJSONSchema(form, { io: "input" });
+    const check: Check = (value) =>
+      form.safeParse(value).error?.issues.map(({ path, message }) => `${path.join(".") || "reply"}: ${message}`) ?? [];
+    return form.parse(JSON.parse((await this.#inForm({ ...request, schema }, undefined, check)).text));
+  }
+
+  async embed(texts: string[], options: { private: boolean; signal?: AbortSignal }): Promise<Embeddings | undefined> {
+    const { embedding, permissions } = this.#surroundings.config;
+    if (!embedding) return undefined;
+    const { embedWith } = await import("./embed.ts");
+    return embedWith(this.#roster.of(embedding), texts, options.private || permissions.local_only, options.signal);
+  }
+
+  close(): Promise<void> {
+    return this.#roster.close();
+  }
+
+  async #inForm(
+    request: ModelRequest & Required<Pick<ModelRequest, "schema">>,
+    onDelta?: OnDelta,
+    check?: Check,
+  ): Promise<ModelReply> {
+    const { completeInForm } = await import("./structured.ts");
+    const onRejected = (): void => onDelta?.({ type: "text_reset" });
+    return completeInForm((each) => this.#firstToAnswer(each, onDelta), request, { check, onRejected });
+  }
+
+  async #firstToAnswer(request: ModelRequest, onDelta?: OnDelta): Promise<ModelReply> {
+    const { scope, messages, tools } = request;
+    const candidates = await this.#router.candidates(request);
+    const failures: StewardError[] = [];
+    const barred: string[] = [];
+    for (const candidate of candidates) {
+      const { model } = candidate;
+      if (!(await mayUse(this.#surroundings, model, scope, messages))) {
+        barred.push(model.name);
+        continue;
+      }
+      const detour = await this.#detour(scope, candidate, failures, barred);
+      if (detour) this.#announce(scope, model.name, detour);
+      // The request was cut to fit another model, and some servers would drop its start without a word.
+      if (detour && requestTokens(messages, tools) > model.window * 0.9) throw overflow(model.name);
+      try {
+        const reply = await ask(this.#surroundings, model, request, { why: detour ?? candidate.why, onDelta });
+        await model.lessons.forget("failed");
+        return reply;
+      } catch (error) {
+        if (!(error instanceof StewardError) || scope.signal.aborted || hasCode(error, "overflow", "storage"))
+          throw error;
+        failures.push(error);
+        if (model.name === scope.options.model) break;
+        if (candidates.length > 1) await model.lessons.set("failed", Date.now());
+      }
+    }
+    if (barred.length) failures.push(noLocalModel(await whyConfined(this.#surroundings, scope), barred));
+    throw together(failures);
+  }
+
+  /** Why a model answers in the place of another, if it does. */
+  async #detour(
+    scope: RunScope,
+    { resting }: Candidate,
+    failures: StewardError[],
+    barred: string[],
+  ): Promise<string | undefined> {
+    if (failures.length) return failures.at(-1)?.message;
+    if (barred.length) return whyConfined(this.#surroundings, scope);
+    return resting?.length
+      ? t(`${resting.join(", ")} failed a moment ago`, `${resting.join("、")} 刚刚出错`)
+      : undefined;
+  }
+
+  #announce({ budget, emit }: RunScope, name: string, why: string): void {
+    const announced = this.#announced.get(budget) ?? new Set();
+    if (announced.has(name)) return;
+    this.#announced.set(budget, announced.add(name));
+    emit({
+      type: "notice",
+      level: "warning",
+      code: "fallback",
+      text: t(`Using ${name} instead: ${why}`, `改用 ${name}：${why}`),
+    });
+  }
+}
+
+export const createGateway = (surroundings: Surroundings): ModelGateway => new Gateway(surroundings);

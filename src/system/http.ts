@@ -16,6 +16,8 @@ export interface HttpOptions {
   connectSeconds?: number;
   /** Resolves the host's name, and may refuse it. As in Node, an address literal is not looked up. */
   lookup?: LookupFunction;
+  /** Never through a proxy. */
+  direct?: boolean;
 }
 
 export interface HttpResponse {
@@ -33,8 +35,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const timeout = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
-async function agentFor(url: URL, lookup?: LookupFunction): Promise<Agent | false | undefined> {
-  const proxy = isLoopback(url) ? "" : getProxyForUrl(url.href);
+async function agentFor(url: URL, { lookup, direct }: HttpOptions): Promise<Agent | false | undefined> {
+  const proxy = direct || isLoopback(url) ? "" : getProxyForUrl(url.href);
   // A pooled socket would skip the caller's lookup.
   if (!proxy) return lookup ? false : undefined;
   if (lookup) {
@@ -66,7 +68,7 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
   const { method = "GET", headers, signal, lookup, idleSeconds = 60, connectSeconds = 10 } = options;
   const url = new URL(address);
   const transport = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const agent = await agentFor(url, lookup);
+  const agent = await agentFor(url, options);
   signal?.throwIfAborted();
   const request = transport.request(url, {
     method,

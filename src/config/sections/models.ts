@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { t } from "../../core/locale.ts";
 import { CAPABILITIES } from "../../core/model.ts";
 
 const model = z.strictObject({
@@ -17,13 +18,41 @@ const model = z.strictObject({
   parallel: z.int().min(1).optional().describe("Requests at once; 1 when local"),
   timeout: z.number().positive().optional().describe("Seconds of silence before giving up"),
   stream: z.boolean().optional().describe("False asks for whole replies"),
+  tools: z.enum(["native", "prompt"]).optional().describe("How tools are offered; absent: native where that works"),
 });
+
+const reachable = model.refine(({ api, endpoint }) => api !== "openai" || endpoint, {
+  path: ["endpoint"],
+  error: () =>
+    t(
+      "needed when api is openai, as in http://127.0.0.1:8080/v1",
+      "api 为 openai 时必须填写，如 http://127.0.0.1:8080/v1",
+    ),
+});
+
+const namedOnce = (models: ModelConfig[]): boolean => new Set(models.map(({ name }) => name)).size === models.length;
 
 export type ModelConfig = z.infer<typeof model>;
 
+/** An entry with its defaults filled in. */
+export const modelEntry = (fields: z.input<typeof model>): ModelConfig => model.parse(fields);
+
 export const modelSettings = {
-  models: z.array(model).default([]).describe("The models to choose from"),
-  embedding: model.optional().describe("An embedding model, for hybrid memory search"),
+  models: z
+    .array(reachable)
+    .refine(namedOnce, { error: () => t("two models have the same name", "有两个模型重名") })
+    .default([])
+    .describe("The models to choose from"),
+  default_model: z
+    .string()
+    .optional()
+    .describe("The model for work that none is listed for; absent: the first by priority"),
+  classifier: z.string().optional().describe("A small model that reads each message to say what it needs"),
+  discover: z
+    .array(z.url({ protocol: /^https?$/ }))
+    .default(["http://127.0.0.1:8080/v1", "http://127.0.0.1:9931/v1", "http://127.0.0.1:1234/v1"])
+    .describe("Where `steward models` looks for servers, beside Ollama"),
+  embedding: reachable.optional().describe("An embedding model, for hybrid memory search"),
   temperature: z.number().min(0).max(2).optional().describe("Sampling temperature"),
   max_tokens: z.int().positive().optional().describe("The longest reply, in tokens"),
   think: z.boolean().optional().describe("Let models think first; absent: off on local models"),

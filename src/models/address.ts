@@ -1,0 +1,53 @@
+import type { ModelConfig } from "../config/sections/models.ts";
+import { StewardError } from "../core/errors.ts";
+import { isLoopback } from "../core/hosts.ts";
+import { t } from "../core/locale.ts";
+
+/** OLLAMA_HOST, read as Ollama reads it. */
+export function ollamaAddress(given = process.env.OLLAMA_HOST ?? ""): string {
+  const host = given
+    .trim()
+    .replace(/^["']+|["']+$/g, "")
+    .trim();
+  if (host === "ollama.com") return "https://ollama.com";
+  const [, scheme, name = "", path = ""] = /^(\w+:\/\/)?([^/]*)(.*)$/s.exec(host) ?? [];
+  const bracketed = /^[^[]*:.*:/.test(name) ? `[${name}]` : name.replace(/^(?=:|$)/, "127.0.0.1");
+  const port = scheme || /:\d+$/.test(bracketed) ? "" : ":11434";
+  const url = URL.parse(`${scheme ?? "http://"}${bracketed}${port}${path}`);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new StewardError(
+      "config",
+      t(`OLLAMA_HOST is not an address: ${given}.`, `OLLAMA_HOST 不是有效的地址：${given}。`),
+      t("Write it as 127.0.0.1:11434, or unset it.", "请写成 127.0.0.1:11434 的形式，或取消该变量。"),
+    );
+  // These two say where a server listens, not where to find it.
+  url.hostname = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" }[url.hostname] ?? url.hostname;
+  return url.href.replace(/\/$/, "");
+}
+
+export const serverName = ({ model, name }: ModelConfig): string => model ?? name;
+
+/** The base address, also when the address of the chat route itself was pasted. Empty for an embedded model. */
+export function endpointOf({ api, endpoint }: ModelConfig): string {
+  if (api === "embedded") return "";
+  const route = api === "ollama" ? /(\/v1|\/api(\/chat)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
+  return (endpoint ?? ollamaAddress()).replace(route, "");
+}
+
+/** Without any password or query in it. */
+export function shownAddress(config: ModelConfig): string {
+  if (config.api === "embedded") return "embedded";
+  const { origin, pathname } = new URL(endpointOf(config));
+  return `${origin}${pathname}`.replace(/\/$/, "");
+}
+
+export const isOnThisMachine = (config: ModelConfig): boolean =>
+  config.api === "embedded" || isLoopback(endpointOf(config));
+
+/** Ollama hands such names to its cloud, whatever address it has itself. */
+export const hasCloudName = (config: ModelConfig): boolean =>
+  config.api !== "embedded" && /:(.*-)?cloud$/i.test(serverName(config).trim());
+
+/** By the configuration alone; the server may yet say that it forwards requests. */
+export const seemsLocal = (config: ModelConfig): boolean =>
+  !hasCloudName(config) && (config.location ? config.location === "local" : isOnThisMachine(config));

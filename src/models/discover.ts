@@ -1,0 +1,116 @@
+import { totalmem } from "node:os";
+import { type ModelConfig, modelEntry } from "../config/sections/models.ts";
+import { StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import { hasCloudName, ollamaAddress, seemsLocal } from "./address.ts";
+import { installedModels, isStub, showModel } from "./providers/ollama-probe.ts";
+import { describeOpenAI, listModels } from "./providers/openai-probe.ts";
+
+export interface Found {
+  config: ModelConfig;
+  server: string;
+  local: boolean;
+  chats: boolean;
+  tools?: boolean;
+  bytes?: number;
+}
+
+const nothing = (): undefined => undefined;
+const seemsToChat = (name: string): boolean => !/embed|rerank|\bbge-/i.test(name);
+
+/** Newest first, as Ollama lists them. Nothing if it is not running. */
+export async function findInOllama(localOnly: boolean): Promise<Found[]> {
+  const endpoint = ollamaAddress();
+  const entry = (name: string): ModelConfig => modelEntry({ name, api: "ollama", endpoint });
+  if (localOnly && !seemsLocal(entry("ollama"))) return [];
+  const installed = (await installedModels(entry("ollama")).catch(nothing)) ?? [];
+  return Promise.all(
+    installed.map(async (model) => {
+      const config = entry(model.name);
+      const shown = model.capabilities || isStub(model) ? undefined : await showModel(config, endpoint).catch(nothing);
+      const capabilities = model.capabilities ?? shown?.capabilities;
+      return {
+        config:
+          isStub(model) || shown?.facts.remote || hasCloudName(config)
+            ? { ...config, location: "cloud" as const }
+            : config,
+        server: "ollama",
+        local: seemsLocal(config) && !isStub(model) && !shown?.facts.remote,
+        chats: capabilities?.includes("completion") ?? seemsToChat(model.name),
+        tools: capabilities?.includes("tools"),
+        bytes: model.size,
+      };
+    }),
+  );
+}
+
+/** The models of an OpenAI-style server. Nothing if there is none. */
+export async function findAt(endpoint: string, localOnly: boolean): Promise<Found[]> {
+  const server = modelEntry({ name: endpoint, endpoint });
+  if (localOnly && !seemsLocal(server)) return [];
+  const listed = (await listModels(server).catch(nothing)) ?? [];
+  return Promise.all(
+    listed.map(async ({ id, meta }) => {
+      // llama.cpp names a model by its file's path.
+      const config = modelEntry({ name: id.replace(/^.*[\\/](?=.*\.gguf$)|\.gguf$/gi, "") || id, endpoint, model: id });
+      const facts = await describeOpenAI(config).catch(nothing);
+      const local = seemsLocal(config) && !facts?.remote;
+      return {
+        config,
+        server: facts?.server ?? "openai",
+        local,
+        chats: seemsToChat(id),
+        tools: facts?.tools,
+        bytes: meta?.size ?? facts?.bytes,
+      };
+    }),
+  );
+}
+
+function badVariable(name: string, example: string): StewardError {
+  return new StewardError(
+    "config",
+    t(`${name} cannot be read.`, `${name} 的值无法识别。`),
+    t(`Write it like ${example}.`, `请写成 ${example} 的形式。`),
+  );
+}
+
+function timeoutFromEnvironment(): number | undefined {
+  const given = process.env.LLM_TIMEOUT;
+  if (given && !(Number(given) > 0 && Number.isFinite(Number(given))))
+    throw badVariable("LLM_TIMEOUT", t("600, in seconds", "600（秒）"));
+  return given ? Number(given) : undefined;
+}
+
+async function servedAt(endpoint: string, name: string | undefined, localOnly: boolean): Promise<ModelConfig> {
+  if (!/^https?:$/.test(URL.parse(endpoint)?.protocol ?? "") || !endpoint.includes("//"))
+    throw badVariable("LLM_BASE_URL", "http://127.0.0.1:8080/v1");
+  const config = modelEntry({
+    name: name ?? "default",
+    endpoint,
+    api_key_env: process.env.LLM_API_KEY ? "LLM_API_KEY" : undefined,
+  });
+  if (name || (localOnly && !seemsLocal(config))) return config;
+  const listed = await listModels(config).catch(nothing);
+  return { ...config, name: listed?.find(({ id }) => seemsToChat(id))?.id ?? config.name };
+}
+
+/** One with tools, then one that fits in memory, then the newest. */
+export function bestOf(found: Found[]): Found | undefined {
+  const merit = ({ tools, bytes = 0 }: Found): number => 2 * Number(tools === true) + Number(bytes < totalmem() * 0.7);
+  return found
+    .filter(({ chats, config }) => chats && config.location !== "cloud")
+    .sort((a, b) => merit(b) - merit(a))[0];
+}
+
+/** The model to use when none is configured: by the LLM_ variables, else Ollama's, else the embedded one. */
+export async function unconfigured(named: string | undefined, localOnly: boolean): Promise<ModelConfig> {
+  const { LLM_BASE_URL: endpoint, LLM_MODEL } = process.env;
+  const name = named ?? (LLM_MODEL || undefined);
+  const timeout = timeoutFromEnvironment();
+  if (endpoint) return { ...(await servedAt(endpoint.trim(), name, localOnly)), timeout };
+  if (name && name !== "embedded")
+    return modelEntry({ name, api: /^hf:|\.gguf$/i.test(name) ? "embedded" : "ollama", model: name, timeout });
+  const best = name ? undefined : bestOf(await findInOllama(localOnly));
+  return best ? { ...best.config, timeout } : modelEntry({ name: "embedded", api: "embedded" });
+}

@@ -1,0 +1,137 @@
+import type { ModelConfig } from "../config/sections/models.ts";
+import { StewardError } from "../core/errors.ts";
+import type { RunScope } from "../core/run.ts";
+import type { Services } from "../services.ts";
+import { endpointOf, hasCloudName, isOnThisMachine, seemsLocal, serverName, shownAddress } from "./address.ts";
+import { detailsOf, type FailureDetails } from "./failure.ts";
+import { Lessons } from "./lessons.ts";
+import type { ModelFacts, Provider } from "./provider.ts";
+import { Slots } from "./slots.ts";
+
+export type Surroundings = Pick<Services, "home" | "config" | "store">;
+export type Occasion = Pick<RunScope, "thread" | "run"> & { signal?: AbortSignal };
+
+/** For a server that does not say. If it is too large, the first refusal corrects it. */
+const GUESSED_WINDOW = { local: 8192, cloud: 32768 };
+const CLOUD_PARALLEL = 8;
+const LOWEST_CEILING = 2048;
+/** Below this a request is mostly the template's own tokens. */
+const TELLING_TOKENS = 300;
+const HIGHEST_RATIO = 4;
+/** Private data is sent only on a recent word that the server does not forward it. */
+const FRESH_MINUTES = 0.25;
+const REPROBE_MS = 3000;
+
+async function providerFor(config: ModelConfig, home: string): Promise<Provider> {
+  if (config.api === "embedded") throw new StewardError("config", `No model is configured in ${home}.`);
+  if (config.api === "ollama") return (await import("./providers/ollama.ts")).ollamaProvider(config);
+  return (await import("./providers/openai.ts")).openaiProvider(config);
+}
+
+/** One model: its settings, the way to it, and what has been learnt about it. */
+export class Model {
+  readonly config: ModelConfig;
+  readonly lessons: Lessons;
+  readonly slots: Slots;
+  /** Why the last question about it got no answer. */
+  probeFailure?: StewardError;
+  readonly #surroundings: Surroundings;
+  #provider?: Promise<Provider>;
+  #probeAfter = 0;
+
+  constructor(config: ModelConfig, surroundings: Surroundings) {
+    const { timeout, stream } = surroundings.config;
+    this.config = { ...config, timeout: config.timeout ?? timeout, stream: config.stream ?? stream };
+    this.#surroundings = surroundings;
+    const key = [config.api, shownAddress(config), serverName(config), config.context].join(" ");
+    this.lessons = new Lessons(surroundings.store.kv, key);
+    this.slots = new Slots(config.parallel ?? (seemsLocal(config) ? 1 : CLOUD_PARALLEL));
+  }
+
+  get name(): string {
+    return this.config.name;
+  }
+
+  provider(): Promise<Provider> {
+    this.#provider ??= providerFor(this.config, this.#surroundings.home);
+    return this.#provider;
+  }
+
+  /** Asks the server about the model, unless that was done lately. A server that is down is no failure yet. */
+  async describe(occasion: Occasion, { fresh = false } = {}): Promise<void> {
+    await this.lessons.load();
+    // The embedded engine answers at once, and differently once it has a file.
+    const isKnown = this.config.api !== "embedded" && this.lessons.get("facts", fresh ? FRESH_MINUTES : undefined);
+    if (isKnown || Date.now() < this.#probeAfter) return;
+    try {
+      if (!isOnThisMachine(this.config)) await this.recordSending(occasion, { asked: "about the model" });
+      const facts = await (await this.provider()).describe(occasion.signal);
+      this.probeFailure = undefined;
+      const isSame = JSON.stringify(facts) === JSON.stringify(this.#described);
+      if (!isSame) await this.lessons.forget("window", "ceiling", "lacksTools");
+      if (!isSame || this.config.api !== "embedded") await this.lessons.set("facts", facts);
+    } catch (error) {
+      if (!(error instanceof StewardError) || occasion.signal?.aborted) throw error;
+      this.probeFailure = error;
+      if (detailsOf(error).unreachable !== "refused") this.#probeAfter = Date.now() + REPROBE_MS;
+    }
+  }
+
+  get #described(): ModelFacts {
+    return this.lessons.get("facts", Number.POSITIVE_INFINITY) ?? {};
+  }
+
+  get local(): boolean {
+    return seemsLocal(this.config) && !this.#described.remote;
+  }
+
+  /** The smallest of the windows that were set, told or learnt; undefined when there is only a guess. */
+  get knownWindow(): number | undefined {
+    const windows = [this.config.context, this.#described.window, this.lessons.get("window")].filter(Boolean);
+    return windows.length ? Math.min(...(windows as number[])) : undefined;
+  }
+
+  get facts(): ModelFacts & { window: number } {
+    const { tools } = this.config;
+    return {
+      ...this.#described,
+      remote: this.#described.remote || hasCloudName(this.config),
+      window: this.knownWindow ?? GUESSED_WINDOW[this.local ? "local" : "cloud"],
+      tools: tools ? tools === "native" : !this.lessons.get("lacksTools") && this.#described.tools !== false,
+    };
+  }
+
+  /** In the units of `estimateTokens`. */
+  get window(): number {
+    const window = this.facts.window / (this.lessons.get("ratio") ?? 1);
+    return Math.floor(Math.min(window, this.lessons.get("ceiling") ?? window));
+  }
+
+  /** The ratio rises at once and falls slowly, since too high a window costs more than too low a one. */
+  async learnCount(estimated: number, counted: number): Promise<void> {
+    if (estimated < TELLING_TOKENS) return;
+    const known = this.lessons.get("ratio") ?? 1;
+    const seen = Math.min(Math.max(counted / estimated, 1), HIGHEST_RATIO);
+    if (seen > known * 1.02) await this.lessons.set("ratio", seen);
+    else if (seen < known * 0.9) await this.lessons.set("ratio", (3 * known + seen) / 4);
+  }
+
+  /** Afterwards `window` is too small for the request that was refused, so that compaction makes progress. */
+  async learnOverflow(estimated: number, { window, used }: FailureDetails): Promise<void> {
+    if (window && window < this.facts.window) await this.lessons.set("window", window);
+    if (used) await this.learnCount(estimated, used);
+    if (this.window > estimated * 1.1) await this.lessons.set("ceiling", Math.max(estimated, LOWEST_CEILING));
+  }
+
+  /** Notes in the journal whatever is about to leave this machine. */
+  async recordSending(occasion: Occasion, details: Record<string, unknown>): Promise<void> {
+    const { remote } = this.facts;
+    if (this.config.api === "embedded" || (this.local && isOnThisMachine(this.config))) return;
+    const host = remote && isOnThisMachine(this.config) ? "ollama.com" : new URL(endpointOf(this.config)).host;
+    await this.#surroundings.store.journal.sent(occasion, host, "model", { model: this.name, ...details });
+  }
+
+  async close(): Promise<void> {
+    await (await this.#provider)?.close();
+  }
+}

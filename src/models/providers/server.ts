@@ -1,0 +1,70 @@
+import type { ModelConfig } from "../../config/sections/models.ts";
+import { StewardError } from "../../core/errors.ts";
+import { t } from "../../core/locale.ts";
+import { type HttpOptions, type HttpResponse, httpRequest } from "../../system/http.ts";
+import { endpointOf, seemsLocal } from "../address.ts";
+import { networkFailure, refusal } from "./refusals.ts";
+
+const PROBE_SECONDS = 3;
+const CONNECT_SECONDS = { near: 1.5, far: 10 };
+
+function authorization({ name, api_key_env: variable }: ModelConfig): Record<string, string> {
+  if (!variable) return {};
+  const key = process.env[variable]?.trim();
+  if (key && /^[ -~]+$/.test(key)) return { authorization: `Bearer ${key}` };
+  // People do paste the key itself here, so only what looks like a variable's name is shown.
+  const shown = /^[A-Z][A-Z\d_]*$/.test(variable) ? variable : "`api_key_env`";
+  throw new StewardError(
+    "model",
+    t(
+      `The model ${name} has no API key: ${shown} names none.`,
+      `模型 ${name} 缺少 API 密钥：${shown} 中没有可用的密钥。`,
+    ),
+    t(
+      "Put the key in an environment variable, and its name in `api_key_env`.",
+      "请把密钥放入环境变量，并在 `api_key_env` 中写明变量名。",
+    ),
+  );
+}
+
+/** A request to a model's server, with its key and no other. Every failure but an abort is a StewardError. */
+export async function send(config: ModelConfig, url: string, options: HttpOptions): Promise<HttpResponse> {
+  const failure = (error: unknown): unknown =>
+    options.signal?.aborted ? options.signal.reason : networkFailure(config, error);
+  const isNear = seemsLocal(config) || endpointOf(config).startsWith("http:");
+  const response = await httpRequest(url, {
+    method: options.body ? "POST" : "GET",
+    headers: { "content-type": "application/json", ...authorization(config) },
+    idleSeconds: config.timeout,
+    connectSeconds: isNear ? CONNECT_SECONDS.near : CONNECT_SECONDS.far,
+    // A proxy is another host, which must not see what a local model may.
+    direct: seemsLocal(config),
+    ...options,
+  }).catch((error) => Promise.reject(failure(error)));
+  async function* body(): AsyncGenerator<Buffer> {
+    try {
+      yield* response.body;
+    } catch (error) {
+      throw failure(error);
+    }
+  }
+  return { ...response, body: body(), text: () => response.text().catch((error) => Promise.reject(failure(error))) };
+}
+
+/** Asks for JSON that the server may not have: undefined if it has no such route, a failure if it is down or busy. */
+export async function probe<T>(
+  config: ModelConfig,
+  url: string,
+  signal?: AbortSignal,
+  body?: object,
+): Promise<T | undefined> {
+  const response = await send(config, url, { signal, idleSeconds: PROBE_SECONDS, body: body && JSON.stringify(body) });
+  const text = await response.text();
+  if (response.status >= 500 && response.status !== 501) throw refusal(config, response.status, text);
+  try {
+    const parsed = response.ok ? JSON.parse(text) : undefined;
+    return parsed?.error ? undefined : (parsed ?? undefined);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import type { Config } from "../config/schema.ts";
+import { type ModelConfig, modelEntry } from "../config/sections/models.ts";
+import { StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import { nearest } from "../core/nearest.ts";
+import { Model, type Surroundings } from "./model.ts";
+
+const isWeights = (name: string): boolean => /^hf:|\.gguf$/i.test(name);
+
+export function unknownModel(name: string, names: string[], code: "usage" | "config" = "usage"): StewardError {
+  const guess = nearest(name, names);
+  return new StewardError(
+    code,
+    t(`There is no model named ${name}.`, `没有名为 ${name} 的模型。`),
+    guess
+      ? t(`Did you mean ${guess}?`, `是指 ${guess} 吗？`)
+      : t(`Choose from: ${names.join(", ")}.`, `可选：${names.join("、")}。`),
+  );
+}
+
+function checkNames({ models, default_model, classifier }: Config): void {
+  const names = models.map(({ name }) => name);
+  const unknown = [default_model, classifier].find((name) => name && !names.includes(name));
+  if (unknown) throw unknownModel(unknown, names, "config");
+}
+
+/** The models that there are: configured, or else found. Each exists once, so that its slots are shared. */
+export class Roster {
+  readonly #surroundings: Surroundings;
+  readonly #models = new Map<string, Model>();
+  readonly #found = new Map<string, Promise<ModelConfig>>();
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+  }
+
+  of(config: ModelConfig): Model {
+    const key = JSON.stringify(config);
+    const model = this.#models.get(key) ?? new Model(config, this.#surroundings);
+    this.#models.set(key, model);
+    return model;
+  }
+
+  /** The model that the user named is among them, under that name. */
+  async list({ named, localOnly = false }: { named?: string; localOnly?: boolean } = {}): Promise<Model[]> {
+    const { config } = this.#surroundings;
+    const configs = [...config.models];
+    if (configs.length) checkNames(config);
+    const isListed = configs.some(({ name }) => name === named);
+    const isServed = Boolean(process.env.LLM_BASE_URL) && !configs.length;
+    if (named && !isListed && !isServed && isWeights(named))
+      configs.push(modelEntry({ name: named, api: "embedded", model: named }));
+    else if (!configs.length) configs.push(await this.#find(named, localOnly));
+    else if (named && !isListed)
+      throw unknownModel(
+        named,
+        configs.map(({ name }) => name),
+      );
+    return configs.map((each) => this.of(each));
+  }
+
+  #find(named: string | undefined, localOnly: boolean): Promise<ModelConfig> {
+    const key = `${localOnly} ${named}`;
+    const found =
+      this.#found.get(key) ?? import("./discover.ts").then(({ unconfigured }) => unconfigured(named, localOnly));
+    this.#found.set(key, found);
+    found.catch(() => this.#found.delete(key));
+    return found;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#models.values()].map((model) => model.close()));
+  }
+}

@@ -1,0 +1,41 @@
+import { prompt } from "../../context/prompts.ts";
+import { StewardError } from "../../core/errors.ts";
+import type { Capability } from "../../core/model.ts";
+import type { RunScope } from "../../core/run.ts";
+import { excerpt } from "../../core/text.ts";
+import { ask } from "../ask.ts";
+import type { Model, Surroundings } from "../model.ts";
+import { mayUse } from "../privacy.ts";
+
+const KINDS = ["chat", "summarize", "extract", "code", "reasoning", "planning"] as const;
+const READ_CHARACTERS = 1000;
+
+/** Asks a small model what a message needs. Routing does without it when it fails, or may not see the message. */
+export async function classify(
+  surroundings: Surroundings,
+  model: Model,
+  scope: RunScope,
+  text: string,
+): Promise<Capability | undefined> {
+  const messages = [
+    { role: "system" as const, content: prompt("models/classify") },
+    { role: "user" as const, content: excerpt(text, READ_CHARACTERS) },
+  ];
+  try {
+    if (!(await mayUse(surroundings, model, scope, [{ role: "user", content: text }])) || model.lessons.get("failed"))
+      return undefined;
+    const request = {
+      scope: { ...scope, options: { temperature: 0, think: false } },
+      needs: [],
+      messages,
+      schema: { type: "object", properties: { kind: { enum: KINDS } }, required: ["kind"] },
+      maxTokens: 20,
+    };
+    const reply = await ask(surroundings, model, request, { why: "classifier" });
+    return KINDS.find((kind) => reply.text.toLowerCase().includes(kind));
+  } catch (error) {
+    if (!(error instanceof StewardError) || scope.signal.aborted) throw error;
+    await model.lessons.set("failed", Date.now());
+    return undefined;
+  }
+}

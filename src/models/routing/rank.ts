@@ -1,0 +1,41 @@
+import type { ModelConfig } from "../../config/sections/models.ts";
+import { t } from "../../core/locale.ts";
+import type { Capability } from "../../core/model.ts";
+
+export interface Wishes {
+  /** What the graph or node says that it needs. */
+  needs: Capability[];
+  /** What the message itself seems to need. */
+  read?: Capability;
+  /** Learnt from the user's ratings. */
+  preferred?: Partial<Record<Capability, string>>;
+  defaultModel?: string;
+}
+
+function standing({ name, capabilities, priority }: ModelConfig, wishes: Wishes): { order: number[]; why: string } {
+  const { needs, read, preferred, defaultModel } = wishes;
+  const has = (need: Capability): boolean => capabilities?.includes(need) ?? true;
+  const fitsMessage = read !== undefined && has(read);
+  const met = fitsMessage ? [read] : needs.filter(has);
+  if (!met.length)
+    return {
+      order: [2, 0, Number(name !== defaultModel), priority],
+      why: t("no other model is listed for this", "没有专用于此的其他模型"),
+    };
+  const isPreferred = met.some((need) => preferred?.[need] === name);
+  const reason = isPreferred ? t("preferred", "按偏好") : t(`priority ${priority}`, `优先级 ${priority}`);
+  return {
+    order: [Number(!fitsMessage), -met.length, Number(!isPreferred), priority],
+    why: `${met.join(", ")}; ${reason}`,
+  };
+}
+
+/** By capability, then learnt preference, then priority. Those that do not fit come last, as a fallback. */
+export function rank<Model extends { config: ModelConfig }>(
+  models: Model[],
+  wishes: Wishes,
+): { model: Model; why: string }[] {
+  return models
+    .map((model) => ({ model, ...standing(model.config, wishes) }))
+    .sort((a, b) => a.order.map((place, index) => place - (b.order[index] ?? 0)).find(Boolean) ?? 0);
+}
