@@ -1,0 +1,34 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { Graph, Services } from "../src/services.ts";
+import { sendOut } from "../src/team/assign.ts";
+import { begin } from "../src/team/begin.ts";
+import { merge } from "../src/team/merge.ts";
+import { claim } from "../src/team/peers/claim.ts";
+import { peerNode, peersAmong } from "../src/team/peers/meeting.ts";
+import { offer } from "../src/team/peers/offer.ts";
+import { close, review } from "../src/team/peers/review.ts";
+import { type Team, TeamState } from "../src/team/state.ts";
+import type { Roster } from "../src/team/workers.ts";
+import { addWorkers, type TeamGraph } from "./worker.ts";
+
+export function buildPeers(services: Services, roster: Roster): Graph {
+  const peers = peersAmong(services, roster.workers);
+  const afterReview = ({ round }: Team) => (round < services.config.team.rounds ? "offer" : "close");
+  const graph = (new StateGraph(TeamState) as TeamGraph)
+    .addNode("begin", begin(services, roster))
+    .addNode("offer", peerNode(services, peers, offer))
+    .addNode("claim", peerNode(services, peers, claim))
+    .addNode("review", peerNode(services, peers, review))
+    .addNode("close", peerNode(services, peers, close))
+    .addNode("merge", merge(services));
+  const workers = addWorkers(graph, services, peers, "review");
+  return graph
+    .addEdge(START, "begin")
+    .addEdge("begin", "offer")
+    .addEdge("offer", "claim")
+    .addConditionalEdges("claim", sendOut("close"), [...workers, "close"])
+    .addConditionalEdges("review", afterReview, ["offer", "close"])
+    .addEdge("close", "merge")
+    .addEdge("merge", END)
+    .compile({ name: "peers", checkpointer: services.store.checkpointer });
+}

@@ -1,0 +1,36 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { Graph, Services } from "../src/services.ts";
+import { assign, sendOut } from "../src/team/assign.ts";
+import { begin } from "../src/team/begin.ts";
+import { merge } from "../src/team/merge.ts";
+import { makePlan, showPlan } from "../src/team/planner.ts";
+import { TeamState } from "../src/team/state.ts";
+import type { Roster } from "../src/team/workers.ts";
+import { addWorkers, type TeamGraph } from "./worker.ts";
+
+const planning = (services: Services, roster: Roster): TeamGraph =>
+  (new StateGraph(TeamState) as TeamGraph)
+    .addNode("begin", begin(services, roster))
+    .addNode("make-plan", makePlan(services, roster.workers))
+    .addEdge(START, "begin")
+    .addEdge("begin", "make-plan");
+
+export function buildSupervisor(services: Services, roster: Roster): Graph {
+  const graph = planning(services, roster)
+    .addNode("assign", assign(services, roster.workers))
+    .addNode("merge", merge(services));
+  const workers = addWorkers(graph, services, roster.workers, "assign");
+  return graph
+    .addEdge("make-plan", "assign")
+    .addConditionalEdges("assign", sendOut("merge"), [...workers, "merge"])
+    .addEdge("merge", END)
+    .compile({ name: "supervisor", checkpointer: services.store.checkpointer });
+}
+
+/** The supervisor's first half: its answer is the plan. */
+export const buildPlanner = (services: Services, roster: Roster): Graph =>
+  planning(services, roster)
+    .addNode("show-plan", showPlan)
+    .addEdge("make-plan", "show-plan")
+    .addEdge("show-plan", END)
+    .compile({ name: "planner", checkpointer: services.store.checkpointer });

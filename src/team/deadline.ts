@@ -1,0 +1,16 @@
+import { setMaxListeners } from "node:events";
+import { t } from "../core/locale.ts";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const tooSlow = (seconds: number): string =>
+  t(`It timed out after ${seconds} seconds.`, `超时：${seconds} 秒内没有完成。`);
+
+/** A signal that is aborted with `parent`, or after `seconds`. */
+export function deadline(parent: AbortSignal, seconds: number): { signal: AbortSignal; clear(): void } {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const signal = AbortSignal.any([parent, late.signal]);
+  setMaxListeners(0, signal);
+  return { signal, clear: () => clearTimeout(timer) };
+}

@@ -1,0 +1,79 @@
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import type * as z from "zod";
+import { prompt } from "../../context/prompts.ts";
+import { StewardError } from "../../core/errors.ts";
+import { t } from "../../core/locale.ts";
+import type { RunScope } from "../../core/run.ts";
+import { oneLine } from "../../core/text.ts";
+import { asData } from "../../nodes/request.ts";
+import { scopeOf } from "../../nodes/scope.ts";
+import type { Services } from "../../services.ts";
+import { askForJson } from "../ask.ts";
+import { Board } from "../board.ts";
+import type { Task } from "../plan.ts";
+import { usable } from "../planner.ts";
+import { jsonIn, type Result } from "../result.ts";
+import type { Team, TeamUpdate } from "../state.ts";
+import { describeWorkers, type Worker } from "../workers.ts";
+
+/** A task on the board. Its `worker` is whoever offered it, and then whoever claimed it last. */
+export interface Card extends Task {
+  stage: "open" | "claimed" | "closed";
+  attempts: Result[];
+  objection?: string;
+}
+
+/** What each step of the peers' round works with. */
+export interface Meeting {
+  services: Services;
+  scope: RunScope;
+  state: Team;
+  peers: Worker[];
+  board: Board<Card>;
+}
+
+export function peersAmong({ config }: Pick<Services, "config">, workers: Worker[]): Worker[] {
+  return [...new Set(config.team.peers)].map((name) => {
+    const worker = workers.find((each) => each.name === name);
+    if (worker) return worker;
+    throw new StewardError(
+      "config",
+      t(`team.peers names the unknown worker "${name}".`, `team.peers 中有未知的成员“${name}”。`),
+      t("Correct it in config.yaml.", "请在 config.yaml 中修改。"),
+    );
+  });
+}
+
+/** Makes a step into a node. The board is outside the checkpoint, so each step must bear being run again. */
+export const peerNode =
+  (services: Services, peers: Worker[], step: (meeting: Meeting) => Promise<TeamUpdate>) =>
+  async (state: Team, config: LangGraphRunnableConfig): Promise<TeamUpdate> => {
+    const scope = scopeOf(services, config);
+    const board = new Board<Card>(services.store.db, scope.thread, state.job.id);
+    return step({ services, scope, state, board, peers: await usable(services, peers, scope) });
+  };
+
+export const cardsOn = async (board: Board<Card>): Promise<Card[]> => (await board.list()).map(({ value }) => value);
+
+export function describeCards(cards: Card[]): string {
+  const lines = cards.map(({ id, task, stage, attempts }) => {
+    const last = stage === "closed" ? attempts.at(-1) : undefined;
+    return `${id}: ${oneLine(task, 300)}${last ? ` [${last.status}: ${oneLine(last.answer, 300)}]` : ""}`;
+  });
+  return asData(lines.join("\n") || "-");
+}
+
+/** One peer's say. A reply that does not fit the form counts as silence. */
+export async function hear<Reply>(
+  { services, scope, peers }: Meeting,
+  { name, description }: Worker,
+  question: string,
+  form: z.ZodType<Reply>,
+): Promise<Reply | undefined> {
+  const system = prompt("team/peer", { name, description, team: describeWorkers(peers) });
+  const messages = [{ role: "system", content: system } as const, { role: "user", content: question } as const];
+  return form.safeParse(jsonIn(await askForJson(services, scope, messages, form))).data;
+}
+
+export const tell = ({ scope }: Meeting, text: string): void =>
+  scope.emit({ type: "notice", level: "info", code: "board", text });

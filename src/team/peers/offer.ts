@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { prompt } from "../../context/prompts.ts";
+import { t } from "../../core/locale.ts";
+import { oneLine } from "../../core/text.ts";
+import { gist } from "../merge.ts";
+import type { TeamUpdate } from "../state.ts";
+import { cardsOn, describeCards, hear, type Meeting, tell } from "./meeting.ts";
+
+const offerForm = z.object({ offers: z.array(z.object({ task: z.string(), needs: z.array(z.string()).default([]) })) });
+
+/** A task can only need earlier ones, so the board never holds a cycle. */
+async function post(meeting: Meeting, worker: string, task: string, wanted: string[]): Promise<void> {
+  const { board, services } = meeting;
+  const cards = await cardsOn(board);
+  const isKnown = cards.some((card) => gist(card.task) === gist(task));
+  if (!gist(task) || isKnown || cards.length >= services.config.team.max_tasks) return;
+  const id = `t${cards.length + 1}`;
+  const needs = cards.map((card) => card.id).filter((each) => wanted.includes(each));
+  if ((await board.write(id, { id, worker, task, needs, stage: "open", attempts: [] }, 0)).stale)
+    return post(meeting, worker, task, wanted);
+  tell(meeting, t(`${worker} offers ${id}: ${oneLine(task)}`, `${worker} 提出 ${id}：${oneLine(task)}`));
+}
+
+/** Begins a round. When nothing is open, the peers add what is missing: in turn, or all would offer the same. */
+export async function offer(meeting: Meeting): Promise<TeamUpdate> {
+  const { board, peers, state } = meeting;
+  const { goal } = state.job;
+  // What was open is read from the state: after a crash the board also holds this round's first offers.
+  const idle = (await cardsOn(board)).slice(0, state.tasks.length).every(({ stage }) => stage === "closed");
+  for (const peer of idle ? peers : []) {
+    const question = prompt("team/peer-offer", { goal, board: describeCards(await cardsOn(board)) });
+    for (const { task, needs } of (await hear(meeting, peer, question, offerForm))?.offers ?? [])
+      await post(meeting, peer.name, task.trim(), needs);
+  }
+  if (peers[0] && !(await cardsOn(board)).length) await post(meeting, peers[0].name, goal, []);
+  return { round: state.round + 1 };
+}

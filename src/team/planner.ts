@@ -1,0 +1,83 @@
+import { AIMessage } from "@langchain/core/messages";
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import * as z from "zod";
+import { prompt } from "../context/prompts.ts";
+import { StewardError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import { t } from "../core/locale.ts";
+import type { Message } from "../core/messages.ts";
+import type { RunScope } from "../core/run.ts";
+import { scopeOf } from "../nodes/scope.ts";
+import type { Services } from "../services.ts";
+import { askForJson } from "./ask.ts";
+import { checkPlan, type Task } from "./plan.ts";
+import { whyNotSent } from "./remote/tool.ts";
+import { jsonIn } from "./result.ts";
+import type { Team, TeamUpdate } from "./state.ts";
+import { describeWorkers, type Worker } from "./workers.ts";
+
+const namesOf = (workers: Worker[]): string[] => workers.map(({ name }) => name);
+
+const planForm = (workers: Worker[]): z.ZodType =>
+  z.object({
+    tasks: z.array(
+      z.object({
+        id: z.string(),
+        worker: z.enum(namesOf(workers)),
+        task: z.string(),
+        needs: z.array(z.string()),
+        output: z.string().optional(),
+      }),
+    ),
+  });
+
+/** The workers that this run can use: no remote one for a private thread. */
+export async function usable(services: Services, workers: Worker[], scope: RunScope): Promise<Worker[]> {
+  return (await whyNotSent(services, scope)) ? workers.filter((worker) => "agent" in worker) : workers;
+}
+
+/** A plan that a person wrote. Nothing is repaired: they are told what is wrong. */
+export function acceptPlan(plan: unknown, workers: Worker[], most: number, remedy: string): Task[] {
+  const checked = checkPlan(plan, namesOf(workers), most);
+  if ("tasks" in checked) return checked.tasks;
+  const faults = checked.faults.join(" ");
+  throw new StewardError("usage", t(`The plan cannot be run. ${faults}`, `计划无法执行。${faults}`), remedy);
+}
+
+async function askForPlan(services: Services, workers: Worker[], goal: string, scope: RunScope): Promise<Task[]> {
+  const most = services.config.team.max_tasks;
+  const messages: Message[] = [
+    { role: "system", content: prompt("team/planner", { workers: describeWorkers(workers), most }) },
+    { role: "user", content: goal },
+  ];
+  for (let repaired = false; ; repaired = true) {
+    const reply = await askForJson(services, scope, messages, planForm(workers));
+    const checked = checkPlan(jsonIn(reply), namesOf(workers), most);
+    if ("tasks" in checked) return checked.tasks;
+    const faults = checked.faults.join(" ");
+    if (repaired)
+      throw new StewardError(
+        "model",
+        t(`The model's plan cannot be run, even after a repair. ${faults}`, `模型的计划修正后仍无法执行。${faults}`),
+        t("Use the assistant, or write a plan and pass it with --plan.", "请改用 assistant，或自己写好计划用 --plan 传入。"),
+      );
+    const text = t(`The plan was sent back for repair. ${faults}`, `计划已退回修正。${faults}`);
+    scope.emit({ type: "notice", level: "info", code: "plan_repair", text });
+    messages.push({ role: "assistant", content: reply }, { role: "user", content: prompt("team/repair", { faults }) });
+  }
+}
+
+export const makePlan =
+  (services: Services, workers: Worker[]) =>
+  async ({ job }: Team, config: LangGraphRunnableConfig): Promise<TeamUpdate> => {
+    const scope = scopeOf(services, config);
+    const remedy = t("Nothing was done. Correct the plan.", "未执行任何任务。请修改计划。");
+    if (job.plan) return { tasks: acceptPlan(job.plan, workers, services.config.team.max_tasks, remedy) };
+    return { tasks: await askForPlan(services, await usable(services, workers, scope), job.goal, scope) };
+  };
+
+export const planText = (tasks: Task[]): string => JSON.stringify({ tasks }, null, 2);
+
+export const showPlan = ({ tasks }: Team): TeamUpdate => ({
+  messages: [new AIMessage({ id: newId(), content: planText(tasks) })],
+});

@@ -1,0 +1,85 @@
+import { HumanMessage } from "@langchain/core/messages";
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import { prompt } from "../context/prompts.ts";
+import { fitTokens } from "../context/tokens.ts";
+import { explain, hasCode } from "../core/errors.ts";
+import type { RunScope } from "../core/run.ts";
+import { excerpt } from "../core/text.ts";
+import { asData } from "../nodes/request.ts";
+import { runSubgraph, scopeOf } from "../nodes/scope.ts";
+import type { Graph, Services } from "../services.ts";
+import { roomForEach } from "./ask.ts";
+import { deadline, tooSlow } from "./deadline.ts";
+import { askRemote } from "./remote/tool.ts";
+import { failure, type Outcome, outcomeOf } from "./result.ts";
+import type { Assignment, TeamUpdate } from "./state.ts";
+import type { RemoteWorker } from "./workers.ts";
+
+/** A result as another model reads it: marked as data, and cut to its share of the window. */
+export function quoted(answer: string, room: number): string {
+  const start = fitTokens(answer, room);
+  return asData(start === answer ? answer : `${start}…`);
+}
+
+/** Its own task and the results that it needs: nothing else of the plan. */
+async function briefing(services: Services, { task, given, objection }: Assignment, scope: RunScope): Promise<string> {
+  const room = given.length && (await roomForEach(services, scope, given.length));
+  const parts = [
+    ...given.map(({ id, answer }) => prompt("team/task-result", { id, answer: quoted(answer, room) })),
+    task.task,
+    task.input && prompt("team/task-input", { input: task.input }),
+    task.output && prompt("team/task-output", { output: task.output }),
+    objection && prompt("team/task-objection", { objection }),
+  ];
+  return prompt("team/task", { parts: parts.filter(Boolean).join("\n\n") });
+}
+
+/** A pause, a cancellation, a full disk and the run's limits are not one task's failure. Going in circles is. */
+function isTaskFailure(error: unknown, { budget }: RunScope): boolean {
+  const { steps, tokens = Infinity } = budget.limits;
+  if (hasCode(error, "limit")) return budget.steps < steps && budget.tokens < tokens;
+  return hasCode(error, "model", "overflow", "privacy", "refused", "tool", "passing");
+}
+
+async function runLocally(
+  services: Services,
+  graph: Graph,
+  input: object,
+  scope: RunScope,
+  path: string,
+): Promise<Outcome> {
+  const { timeout } = services.config.team;
+  const { signal, clear } = deadline(scope.signal, timeout);
+  try {
+    const { messages } = await runSubgraph(graph, input, { ...scope, signal }, path);
+    return outcomeOf(messages.at(-1)?.text ?? "");
+  } catch (error) {
+    if (scope.signal.aborted) throw error;
+    if (signal.aborted) return failure(tooSlow(timeout), "timeout");
+    if (isTaskFailure(error, scope)) return failure(explain(error));
+    throw error;
+  } finally {
+    clear();
+  }
+}
+
+/** The node of one worker: a subgraph here, or an agent elsewhere. */
+export const work =
+  (services: Services, doer: Graph | RemoteWorker) =>
+  async (assignment: Assignment, config: LangGraphRunnableConfig): Promise<TeamUpdate> => {
+    const scope = scopeOf(services, config);
+    const { job, language, task, attempt } = assignment;
+    const { worker } = task;
+    const path = attempt > 1 ? `${task.id}#${attempt}` : task.id;
+    const id = `${job}-${path}`;
+    const began = performance.now();
+    scope.emit({ type: "task_started", id: path, worker, input: excerpt(task.task, 1000) });
+
+    const content = await briefing(services, assignment, scope);
+    const outcome = await ("remote" in doer
+      ? askRemote(services, doer.remote, id, content, scope)
+      : runLocally(services, doer, { messages: [new HumanMessage({ id, content })], language }, scope, path));
+    const [ok, ms] = [outcome.status === "done", Math.round(performance.now() - began)];
+    scope.emit({ type: "task_finished", id: path, worker, ok, ms, output: excerpt(outcome.answer, 1000) });
+    return { results: [{ id: task.id, worker, ...outcome }] };
+  };

@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parse } from "yaml";
+import * as z from "zod";
+import { type RemoteConfig, WORKER_NAME } from "../config/sections/team.ts";
+import { prompt } from "../context/prompts.ts";
+import { decodeSettings } from "../core/decode.ts";
+import { t } from "../core/locale.ts";
+import { CAPABILITIES } from "../core/model.ts";
+import { LEVELS } from "../core/run.ts";
+import type { Agent } from "../nodes/state.ts";
+import type { Services } from "../services.ts";
+import { type Broken, entriesOf, Shelf } from "../skills/shelf.ts";
+import { packageRoot } from "../system/package-root.ts";
+
+export type LocalWorker = { name: string; description: string; agent: Agent };
+export type RemoteWorker = { name: string; description: string; remote: RemoteConfig };
+export type Worker = LocalWorker | RemoteWorker;
+
+export interface Roster {
+  workers: Worker[];
+  broken: Broken[];
+}
+
+const TAKEN_NAMES = ["assistant", "chat", "supervisor", "planner", "pipeline", "peers"];
+
+const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (typeof value === "string" ? value.split(/[\s,，]+/).filter(Boolean) : value), z.array(item));
+
+const header = z.strictObject({
+  name: z.string().optional(),
+  description: z.string().min(1),
+  tools: listOf(z.string().refine((name) => name !== "delegate", "a worker cannot hand its task on")).default([]),
+  levels: listOf(z.enum(LEVELS)).default([...LEVELS]),
+  needs: listOf(z.enum(CAPABILITIES)).default(["chat"]),
+});
+
+async function loadWorker(file: string): Promise<LocalWorker> {
+  const [, head, role = ""] = /^\s*---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)([\s\S]*)/.exec(
+    decodeSettings(readFileSync(file)),
+  ) ?? [undefined];
+  if (head === undefined)
+    throw new Error(t("it must begin with its settings between two --- lines.", "开头须有两行 --- 包住的设置。"));
+  const parsed = header.safeParse(parse(head, (_key, value) => value ?? undefined) ?? {});
+  if (!parsed.success)
+    throw new Error(parsed.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
+  const { name = basename(file).replace(/\.md$/i, ""), description, ...agent } = parsed.data;
+  if (!WORKER_NAME.test(name) || TAKEN_NAMES.includes(name))
+    throw new Error(
+      t(
+        `"${name}" cannot be a worker's name. Use letters, digits, - and _, and no graph's name.`,
+        `“${name}”不能作为成员的名称。请使用文字、数字、- 和 _，且不要与图重名。`,
+      ),
+    );
+  return { name, description, agent: { ...agent, prompt: prompt("team/worker", { role: role.trim() || description }) } };
+}
+
+/** The built-in workers, the user's own and the remote ones. A later one takes the place of an earlier of its name. */
+export async function loadRoster({ home, config }: Pick<Services, "home" | "config">): Promise<Roster> {
+  const folders = [join(packageRoot, "prompts", "workers"), join(home, "workers")];
+  const files = (): string[] => folders.flatMap(entriesOf).filter((file) => /\.md$/i.test(file));
+  const { items, broken } = await new Shelf(files, loadWorker).read();
+  const remotes = config.team.remotes.map((remote) => ({ name: remote.name, description: remote.description, remote }));
+  return { workers: [...new Map([...items, ...remotes].map((worker) => [worker.name, worker])).values()], broken };
+}
+
+export const describeWorkers = (workers: Worker[]): string =>
+  workers.map(({ name, description }) => `- ${name}: ${description}`).join("\n");
