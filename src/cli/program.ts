@@ -1,5 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Command } from "commander";
-import { t } from "../core/locale.ts";
+import { speaksChinese, t } from "../core/locale.ts";
+import { packageRoot } from "../system/package-root.ts";
+import { speakChinese } from "./chinese-usage.ts";
+import { stripControls } from "./control-codes.ts";
+import { writeRaw } from "./output.ts";
 
 type Group = () => Promise<{ register(program: Command): void }>;
 
@@ -23,12 +29,21 @@ const GROUPS: [names: string[], load: Group][] = [
   [["plan", "database"], () => import("./commands/team.ts")],
 ];
 
+const version = (): string => JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version;
+
 /** With no `wanted`, or one that is not a command, the program has every command. */
 export async function createProgram(wanted?: string): Promise<Command> {
   const program = new Command("steward")
     .description(t("A personal AI agent that runs on your own computer.", "运行在你自己电脑上的个人 AI 助理。"))
+    .showHelpAfterError(t("Add --help to see what is possible.", "加上 --help 可查看用法。"))
+    .configureOutput({
+      writeOut: (text) => writeRaw(process.stdout, text),
+      writeErr: (text) => writeRaw(process.stderr, stripControls(text)),
+    })
     .exitOverride();
+  if (speaksChinese()) speakChinese(program);
   const named = GROUPS.filter(([names]) => names.includes(wanted ?? ""));
+  if (!named.length) program.version(version(), "-V, --version", t("print the version", "显示版本号"));
   for (const [, load] of named.length ? named : GROUPS) (await load()).register(program);
   return program;
 }

@@ -31,6 +31,8 @@ export interface RunFlags {
 export const jsonOption = (): Option =>
   new Option("--json", t("print one event a line, and nothing else", "每行输出一个事件，不输出其他内容"));
 
+export const plainJsonOption = (): Option => new Option("--json", t("print JSON", "输出 JSON"));
+
 export const graphOption = (): Option =>
   new Option("--graph <name>", t("the graph to run (default: assistant)", "要运行的图（默认 assistant）"));
 

@@ -7,13 +7,14 @@ import { t } from "../../core/locale.ts";
 import type { JsonSchema } from "../../core/messages.ts";
 import type { Services } from "../../services.ts";
 import { each, existingFile, word } from "../arguments.ts";
-import { printJson, printTable } from "../output.ts";
+import { print, printError, printJson, printTable } from "../output.ts";
 import {
   addResumeOptions,
   addRunOptions,
   amended,
   graphOption,
   latestThread,
+  plainJsonOption,
   type RunFlags,
   requestFrom,
 } from "../run-options.ts";
@@ -109,6 +110,10 @@ async function resume(services: Services, flags: RunFlags): Promise<void> {
       t("`steward threads list` shows the threads.", "可用 steward threads list 查看全部对话。"),
     );
   }
+  if (latest.status === "done" && !flags.json) {
+    printError(t("That run was finished already. Its answer:", "这次任务已经完成，回答如下："));
+    return print(latest.text);
+  }
   await services.store.runs.amend(latest.id, amended(latest.request, flags));
   await present(services, latest.id, flags);
 }
@@ -141,6 +146,6 @@ export function register(program: Command): void {
   program
     .command("graphs")
     .description(t("list the graphs that --graph takes", "列出 --graph 可用的图"))
-    .option("--json", t("print JSON", "输出 JSON"))
+    .addOption(plainJsonOption())
     .action(({ json }: RunFlags) => withApp((services) => listGraphs(services, json)));
 }

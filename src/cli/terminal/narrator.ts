@@ -11,7 +11,15 @@ export interface Line {
   short?: boolean;
 }
 
+export interface Telling {
+  inChat?: boolean;
+  /** Says which model answers, and why: worth a line only where there is a choice. */
+  namesModels?: boolean;
+}
+
 const MOST_CHANGES = 12;
+
+export const withdrawn = (): string => t("(That reply was withdrawn.)", "（以上回复已撤回。）");
 
 function valueText(value: unknown): string {
   if (!Array.isArray(value)) return oneLine(typeof value === "string" ? value : JSON.stringify(value), 60);
@@ -57,10 +65,11 @@ const short = (tone: Tone, text: string): Line[] => [{ tone, text, short: true }
 export class Narrator {
   /** The calls and tasks under way, by id. */
   readonly running = new Map<string, string>();
-  readonly #inChat: boolean;
+  readonly #telling: Telling;
+  #model?: string;
 
-  constructor(inChat = false) {
-    this.#inChat = inChat;
+  constructor(telling: Telling = {}) {
+    this.#telling = telling;
   }
 
   tell(event: RunEvent): Line[] {
@@ -70,6 +79,10 @@ export class Narrator {
 
   #linesOf(event: RunEvent): Line[] {
     switch (event.type) {
+      case "model_started":
+        if (!this.#telling.namesModels || event.task || event.model === this.#model) return [];
+        this.#model = event.model;
+        return short("quiet", `· ${event.model}${event.why && ` (${event.why})`}`);
       case "tool_started":
         this.running.set(event.call, callText(event.name, event.args));
         return [];
@@ -113,7 +126,7 @@ export class Narrator {
   }
 
   #receipt({ run, changes, total, actions }: Extract<RunEvent, { type: "receipt" }>): Line[] {
-    const undo = this.#inChat ? "/undo" : `steward undo ${run}`;
+    const undo = this.#telling.inChat ? "/undo" : `steward undo ${run}`;
     const heading = t(`Changes (to revert: ${undo})`, `改动（撤销：${undo}）`);
     const names = [...new Set(actions)].join(", ");
     return [

@@ -1,6 +1,8 @@
 import type { RunEvent } from "../../core/events.ts";
 import { printJson } from "../output.ts";
+import { Narrator, type Telling } from "./narrator.ts";
 import { PlainView } from "./plain-view.ts";
+import { hasCursor } from "./style.ts";
 
 /** One way to show a run's events. */
 export interface View {
@@ -9,10 +11,9 @@ export interface View {
   pause(): void;
 }
 
-export const isRichTerminal = (): boolean =>
-  Boolean(process.stdout.isTTY && process.stderr.isTTY) && process.env.TERM !== "dumb";
-
-export async function openView(json = false): Promise<View> {
+export async function openView({ json, ...telling }: Telling & { json?: boolean } = {}): Promise<View> {
   if (json) return { show: printJson, pause: () => {} };
-  return new PlainView();
+  const narrator = new Narrator(telling);
+  if (!hasCursor(process.stdout) || !hasCursor(process.stderr)) return new PlainView(narrator);
+  return new (await import("./rich-view.ts")).RichView(narrator);
 }
