@@ -65,7 +65,7 @@ export async function inScratch<T>(
   let scratch: Services | undefined;
   try {
     const config = scratchConfig(owner.config);
-    scratch = await openApp({ home: join(root, "home"), config });
+    scratch = await openApp({ home: join(root, "home"), modelHome: owner.home, config });
     mkdirSync(join(root, "work"));
     await prepare?.(scratch);
     return await work(scratch, {

@@ -65,14 +65,16 @@ function tableLines({ header, rows, align }: Tokens.Table, width: number): strin
   const widths = rooms.map((room, column) => widest(column, room));
 
   const joined = (parts: string[]): string => parts.join(" ".repeat(COLUMN_GAP)).trimEnd();
-  const fit = (text: string, column: number): string =>
+  const aligned = (text: string, column: number): string =>
     align[column] === "right"
       ? padTo("", (widths[column] ?? 0) - widthOf(text)) + text
       : padTo(text, widths[column] ?? 0);
   const [heading = [], ...body] = cells.map((row) => {
     const wrapped = row.map((spans, column) => wrap(spans, rooms[column] ?? width));
     const length = Math.max(...wrapped.map((lines) => lines.length));
-    return Array.from({ length }, (_, line) => joined(wrapped.map((lines, column) => fit(lines[line] ?? "", column))));
+    return Array.from({ length }, (_, line) =>
+      joined(wrapped.map((lines, column) => aligned(lines[line] ?? "", column))),
+    );
   });
   return [...heading, paint(joined(widths.map((each) => "─".repeat(each))), "dim"), ...body.flat()];
 }
