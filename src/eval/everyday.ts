@@ -1,9 +1,8 @@
-import { StewardError } from "../core/errors.ts";
 import type { RunEvent } from "../core/events.ts";
-import { t } from "../core/locale.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
 import { checkTask, layOutFiles } from "./check-task.ts";
+import { named } from "./sample.ts";
 import { everydayTasks, type Task } from "./tasks.ts";
 import { type Attempt, inScratch, newAttempt, type Owner, type Result, type TrialOptions, tryEach } from "./trial.ts";
 
@@ -46,22 +45,11 @@ const askAssistant: Solver = async ({ runner, store }, scope, turns) => {
   return { ...attempt, calls, failed };
 };
 
-export function tasksNamed(wanted: (Task | string)[], among: Task[] = everydayTasks()): Task[] {
-  return wanted.map((each) => {
-    const task = typeof each === "string" ? among.find(({ id }) => id === each) : each;
-    if (task) return task;
-    throw new StewardError(
-      "not_found",
-      t(`There is no task called ${each}.`, `没有名为 ${each} 的任务。`),
-      t("`steward eval --list` shows them.", "可用 steward eval --list 查看。"),
-    );
-  });
-}
-
 /** Runs each task with the owner's models, in a folder and a home of its own, and scores what is left there. */
 export function runEveryday(owner: Owner, settings: EverydayOptions = {}): Promise<Result[]> {
   const { tasks = everydayTasks(), solve = askAssistant } = settings;
-  return tryEach(tasksNamed(tasks), settings, (task) =>
+  const chosen = tasks.flatMap((task) => (typeof task === "string" ? named([task], everydayTasks()) : [task]));
+  return tryEach(chosen, settings, (task) =>
     inScratch(owner, settings, async (scratch, scope) => {
       layOutFiles(task, scope.workspace);
       const { failed = false, ...attempt } = await solve(scratch, scope, task.ask);

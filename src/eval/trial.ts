@@ -29,7 +29,7 @@ export interface TrialOptions {
 /** What the model did with one case. */
 export interface Attempt {
   answer: string;
-  calls: { name: string; args: Record<string, unknown>; result?: string }[];
+  calls: { name: string; args: Record<string, unknown>; problem?: string; result?: string }[];
   tokens: { input: number; output: number };
   /** Those that replied. None: the model could not be reached. */
   models: string[];

@@ -3,15 +3,13 @@ import type { RunFinished } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import type { ModelChoice } from "../../core/model.ts";
 import type { RunRequest } from "../../core/run.ts";
-import { newBudget } from "../../policy/rights.ts";
 import type { Services } from "../../services.ts";
 import type { Run } from "../../storage/runs.ts";
+import { chosenModel } from "../chosen-model.ts";
 import { print, printError } from "../output.ts";
 import { amended, type RunFlags, requestFrom } from "../run-options.ts";
 import type { Keyboard } from "../terminal/keyboard.ts";
 import { carryOut } from "../terminal/present.ts";
-
-const CHOICE_MS = 5000;
 
 /** One sitting of the chat: the thread that it is in, and the flags as slash commands have changed them. */
 export class Session {
@@ -52,20 +50,8 @@ export class Session {
 
   /** The model that the next message would go to, or the one of this name. */
   async model(model = this.flags.model): Promise<ModelChoice> {
-    const { thread, workspace, rights, options } = await this.#request("");
-    const scope = {
-      run: thread,
-      thread,
-      workspace,
-      rights,
-      options: { ...options, model },
-      budget: newBudget(this.services.config),
-      signal: AbortSignal.timeout(CHOICE_MS),
-      interactive: false,
-      background: false,
-      emit: () => {},
-    };
-    return this.services.models.choose({ scope, needs: ["chat"], messages: [] });
+    const request = await this.#request("");
+    return chosenModel(this.services, { ...request, options: { ...request.options, model } });
   }
 
   #request(text: string): Promise<RunRequest> {

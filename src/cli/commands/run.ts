@@ -7,6 +7,7 @@ import { t } from "../../core/locale.ts";
 import type { JsonSchema } from "../../core/messages.ts";
 import type { Services } from "../../services.ts";
 import { each, existingFile, word } from "../arguments.ts";
+import { checkModelNames } from "../chosen-model.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
 import {
   addResumeOptions,
@@ -114,7 +115,9 @@ async function resume(services: Services, flags: RunFlags): Promise<void> {
     printError(t("That run was finished already. Its answer:", "这次任务已经完成，回答如下："));
     return print(latest.text);
   }
-  await services.store.runs.amend(latest.id, amended(latest.request, flags));
+  const request = amended(latest.request, flags);
+  await checkModelNames(services, request);
+  await services.store.runs.amend(latest.id, request);
   await present(services, latest.id, flags);
 }
 

@@ -66,7 +66,7 @@ export class Narrator {
   /** The calls and tasks under way, by id. */
   readonly running = new Map<string, string>();
   readonly #telling: Telling;
-  #model?: string;
+  readonly #named = new Set<string>();
 
   constructor(telling: Telling = {}) {
     this.#telling = telling;
@@ -80,8 +80,8 @@ export class Narrator {
   #linesOf(event: RunEvent): Line[] {
     switch (event.type) {
       case "model_started":
-        if (!this.#telling.namesModels || event.task || event.model === this.#model) return [];
-        this.#model = event.model;
+        if (!this.#telling.namesModels || event.why === "classifier" || this.#named.has(event.model)) return [];
+        this.#named.add(event.model);
         return short("quiet", `· ${event.model}${event.why && ` (${event.why})`}`);
       case "tool_started":
         this.running.set(event.call, callText(event.name, event.args));

@@ -1,6 +1,7 @@
 import type { RunFinished, RunStatus } from "../../core/events.ts";
 import type { RunRequest, Watcher } from "../../core/run.ts";
 import type { Services } from "../../services.ts";
+import { checkModelNames } from "../chosen-model.ts";
 import { printError, writeRaw } from "../output.ts";
 import { approvalText, howToAnswer } from "./approval-text.ts";
 import type { Keyboard } from "./keyboard.ts";
@@ -75,6 +76,7 @@ export async function present(
   run: RunRequest | string,
   showing: Showing = {},
 ): Promise<RunFinished> {
+  if (typeof run !== "string") await checkModelNames(services, run);
   const result = await carryOut(services, run, showing);
   process.exitCode = EXIT_CODES[result.status];
   return result;

@@ -1,0 +1,39 @@
+import { t } from "../core/locale.ts";
+import { oneLine } from "../core/text.ts";
+import { scoresOf } from "../eval/summary.ts";
+import type { Result } from "../eval/trial.ts";
+import { formatTable } from "./output.ts";
+
+const secondsOf = (ms: number): string => (ms / 1000).toFixed(1);
+
+export const modelsOf = (results: Result[]): string[] => [...new Set(results.flatMap(({ models }) => models))];
+
+export const resultLine = ({ id, passed, ms }: Result, done: number, total: number): string =>
+  `[${String(done).padStart(String(total).length)}/${total}] ${passed ? "✓" : "✗"} ${id}  ${secondsOf(ms)} s`;
+
+/** What was asked, what the model did and said, and why that is wrong. */
+export function failureText({ id, ask, calls, answer, faults }: Result): string {
+  const rows = [
+    [t("asked", "请求"), oneLine(ask, 300)],
+    ...calls.flatMap(({ name, args, result }) => [
+      [t("called", "调用"), `${name} ${oneLine(JSON.stringify(args), 300)}`],
+      ...(result ? [["", `⇒ ${oneLine(result, 200)}`]] : []),
+    ]),
+    ...(answer ? [[t("said", "回答"), oneLine(answer, 500)]] : []),
+    ...faults.map((fault) => [t("wrong", "问题"), fault]),
+  ];
+  return `✗ ${id}\n${formatTable(rows.map((row) => ["", ...row]))}\n`;
+}
+
+export function scoreText(results: Result[]): string {
+  const heading = t(",PASSED,RATE,TOKENS IN,TOKENS OUT,SECONDS", ",通过,通过率,输入词元,输出词元,秒").split(",");
+  const rows = scoresOf(results).map(({ group, passed, total, tokens, ms }, index, { length }) => [
+    index === length - 1 ? t("all", "合计") : group,
+    `${passed}/${total}`,
+    `${Math.round((100 * passed) / total)}%`,
+    tokens.input,
+    tokens.output,
+    secondsOf(ms),
+  ]);
+  return `${t("Model: ", "模型：")}${modelsOf(results).join(", ")}\n${formatTable([heading, ...rows])}`;
+}
