@@ -28,7 +28,10 @@ async function checkRemote(remote: RemoteConfig): Promise<Finding> {
       t(`Choose one of: ${skills.join(", ")}.`, `可选：${skills.join("、")}。`),
     );
   } catch (error) {
-    const remedy = t("Check that it runs, and its entry in team.remotes.", "请检查它是否在运行，以及 team.remotes 中的设置。");
+    const remedy = t(
+      "Check that it runs, and its entry in team.remotes.",
+      "请检查它是否在运行，以及 team.remotes 中的设置。",
+    );
     return problem(subject, `${remote.url}: ${explain(error)}`, remedy);
   }
 }
@@ -49,7 +52,11 @@ function checkNames({ config }: Services, workers: Worker[]): Finding {
 
 async function checkQueue({ store }: Services): Promise<Finding> {
   const { queueDb } = await import("../runner/queue.ts");
-  const { length } = await queueDb(store.db).selectFrom("deliveries").select("seq").where("owner", "is", null).execute();
+  const { length } = await queueDb(store.db)
+    .selectFrom("deliveries")
+    .select("seq")
+    .where("owner", "is", null)
+    .execute();
   if (!length) return fine("PostgreSQL", t("connected; no run waits for a worker", "已连接，没有排队的任务"));
   return warning(
     "PostgreSQL",

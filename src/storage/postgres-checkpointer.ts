@@ -45,7 +45,9 @@ export class PostgresCheckpointer extends PostgresSaver implements Checkpointer 
     const { thread_id, checkpoint_ns = "", checkpoint_id } = config.configurable ?? {};
     if (checkpoint_id) return super.getTuple(config);
     const [latest] = (await this.#pool.query(LATEST, [thread_id, checkpoint_ns])).rows;
-    return latest && super.getTuple({ configurable: { thread_id, checkpoint_ns, checkpoint_id: latest.checkpoint_id } });
+    return (
+      latest && super.getTuple({ configurable: { thread_id, checkpoint_ns, checkpoint_id: latest.checkpoint_id } })
+    );
   }
 
   async prune(thread: string): Promise<void> {

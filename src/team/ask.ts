@@ -1,19 +1,18 @@
-import * as z from "zod";
+import type { ZodType } from "zod";
 import type { Message } from "../core/messages.ts";
 import type { RunScope } from "../core/run.ts";
 import { spendStep } from "../nodes/limits.ts";
 import type { Services } from "../services.ts";
 
-/** Asks for JSON of this form. The caller reads the reply, since it knows best what to do about a bad one. */
-export async function askForJson(
+/** One step of the run's budget, for a reply of this form. */
+export function askFor<Reply>(
   { models }: Services,
   scope: RunScope,
   messages: Message[],
-  form: z.ZodType,
-): Promise<string> {
+  form: ZodType<Reply>,
+): Promise<Reply> {
   spendStep(scope);
-  const { $schema, ...schema } = z.toJSONSchema(form);
-  return (await models.complete({ scope, needs: ["planning"], messages, schema })).text;
+  return models.structured({ scope, needs: ["planning"], messages }, form);
 }
 
 /** Tokens for each of `count` results that go into one request. */

@@ -20,7 +20,8 @@ export function teamExtension(services: Services): Extension {
   });
   return {
     tools: () => [delegate],
-    brief: async (text, _scope, canUseTools) => (canUseTools && ASKS_FOR_A_TEAM.test(text) ? { offer: ["delegate"] } : {}),
+    brief: async (text, _scope, canUseTools) =>
+      canUseTools && ASKS_FOR_A_TEAM.test(text) ? { offer: ["delegate"] } : {},
     async eraseThread(thread) {
       await (await import("./board.ts")).eraseBoards(services.store.db, thread);
       return [];

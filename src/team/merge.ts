@@ -99,7 +99,8 @@ export async function answerWith(
   if (inForm) for (const text of notes) scope.emit({ type: "notice", level: "warning", code: "team", text });
   const footer = notes.length && !inForm ? `\n\n${notes.map((note) => `- ${note}`).join("\n")}` : "";
   // One result needs no model to merge it.
-  if (kept.length === 1 && !inForm) return { messages: [new AIMessage({ id: newId(), content: best.answer + footer })] };
+  if (kept.length === 1 && !inForm)
+    return { messages: [new AIMessage({ id: newId(), content: best.answer + footer })] };
 
   spendStep(scope);
   const request = await mergeRequest(services, state, [...kept, ...undone], scope);

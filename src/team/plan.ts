@@ -53,7 +53,9 @@ function faultsIn(tasks: Task[], workers: string[], most: number): string[] {
         ),
       );
     for (const need of needs.filter((each) => !ids.includes(each)))
-      faults.push(t(`Task ${id} needs ${need}, which is not in the plan.`, `任务 ${id} 依赖 ${need}，但计划中没有它。`));
+      faults.push(
+        t(`Task ${id} needs ${need}, which is not in the plan.`, `任务 ${id} 依赖 ${need}，但计划中没有它。`),
+      );
   }
   const cycle = cycleIn(tasks)?.join(" → ");
   if (cycle) faults.push(t(`These tasks need each other in a cycle: ${cycle}.`, `这些任务循环依赖：${cycle}。`));

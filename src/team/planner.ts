@@ -9,27 +9,27 @@ import type { Message } from "../core/messages.ts";
 import type { RunScope } from "../core/run.ts";
 import { scopeOf } from "../nodes/scope.ts";
 import type { Services } from "../services.ts";
-import { askForJson } from "./ask.ts";
+import { askFor } from "./ask.ts";
 import { checkPlan, type Task } from "./plan.ts";
 import { whyNotSent } from "./remote/tool.ts";
-import { jsonIn } from "./result.ts";
 import type { Team, TeamUpdate } from "./state.ts";
 import { describeWorkers, type Worker } from "./workers.ts";
 
 const namesOf = (workers: Worker[]): string[] => workers.map(({ name }) => name);
 
-const planForm = (workers: Worker[]): z.ZodType =>
-  z.object({
-    tasks: z.array(
-      z.object({
-        id: z.string(),
-        worker: z.enum(namesOf(workers)),
-        task: z.string(),
-        needs: z.array(z.string()),
-        output: z.string().optional(),
-      }),
-    ),
-  });
+/** The shape alone: `checkPlan` judges the content, and says more about a fault than a schema could. */
+const planForm = z.object({
+  tasks: z.array(
+    z.object({
+      id: z.string(),
+      worker: z.string(),
+      task: z.string(),
+      needs: z.array(z.string()).default([]),
+      input: z.string().optional(),
+      output: z.string().optional(),
+    }),
+  ),
+});
 
 /** The workers that this run can use: no remote one for a private thread. */
 export async function usable(services: Services, workers: Worker[], scope: RunScope): Promise<Worker[]> {
@@ -51,19 +51,25 @@ async function askForPlan(services: Services, workers: Worker[], goal: string, s
     { role: "user", content: goal },
   ];
   for (let repaired = false; ; repaired = true) {
-    const reply = await askForJson(services, scope, messages, planForm(workers));
-    const checked = checkPlan(jsonIn(reply), namesOf(workers), most);
+    const plan = await askFor(services, scope, messages, planForm);
+    const checked = checkPlan(plan, namesOf(workers), most);
     if ("tasks" in checked) return checked.tasks;
     const faults = checked.faults.join(" ");
     if (repaired)
       throw new StewardError(
         "model",
         t(`The model's plan cannot be run, even after a repair. ${faults}`, `模型的计划修正后仍无法执行。${faults}`),
-        t("Use the assistant, or write a plan and pass it with --plan.", "请改用 assistant，或自己写好计划用 --plan 传入。"),
+        t(
+          "Use the assistant, or write a plan and pass it with --plan.",
+          "请改用 assistant，或自己写好计划用 --plan 传入。",
+        ),
       );
     const text = t(`The plan was sent back for repair. ${faults}`, `计划已退回修正。${faults}`);
     scope.emit({ type: "notice", level: "info", code: "plan_repair", text });
-    messages.push({ role: "assistant", content: reply }, { role: "user", content: prompt("team/repair", { faults }) });
+    messages.push(
+      { role: "assistant", content: JSON.stringify(plan) },
+      { role: "user", content: prompt("team/repair", { faults }) },
+    );
   }
 }
 

@@ -29,13 +29,14 @@ const envelope = z.strictObject({
   confidence: z.coerce.number().optional(),
 });
 
-const CONFIDENCE_LINE = /(?:^|\n|(?<=[.。]))[ \t*_]*(?:confidence|置信度)[*_]*[:：][ \t*_]*(\d*\.?\d+) ?(%?)[\s.。*_]*$/i;
+const CONFIDENCE_LINE =
+  /(?:^|\n|(?<=[.。]))[ \t*_]*(?:confidence|置信度)[*_]*[:：][ \t*_]*(\d*\.?\d+) ?(%?)[\s.。*_]*$/i;
 const FAILED = /^[*_]*(?:FAILED|失败)[*_]*[:：][\s*_]*/;
 
-/** The JSON object in a reply, even with a fence or a sentence around it. */
-export function jsonIn(text: string): unknown {
+/** The value of a reply that is JSON, fenced or not. */
+function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    return JSON.parse(text.replace(/^```\w*|```$/g, ""));
   } catch {
     return undefined;
   }
@@ -50,7 +51,7 @@ function outcome(answer: string, failed: boolean, stated = DEFAULT_CONFIDENCE): 
 /** A reply is {status, answer, confidence} as JSON, or else the answer itself, perhaps with a line of confidence. */
 export function outcomeOf(reply: string): Outcome {
   const text = reply.trim();
-  const { data } = envelope.safeParse(/^(```\w*\s*)?\{[\s\S]*\}(\s*```)?$/.test(text) && jsonIn(text));
+  const { data } = envelope.safeParse(jsonIn(text));
   // With only an `answer`, it is the format that the task asked for.
   if (data && Object.keys(data).length > 1) {
     const answer = typeof data.answer === "string" ? data.answer : JSON.stringify(data.answer);

@@ -52,7 +52,11 @@ async function loadWorker(file: string): Promise<LocalWorker> {
         `“${name}”不能作为成员的名称。请使用文字、数字、- 和 _，且不要与图重名。`,
       ),
     );
-  return { name, description, agent: { ...agent, prompt: prompt("team/worker", { role: role.trim() || description }) } };
+  return {
+    name,
+    description,
+    agent: { ...agent, prompt: prompt("team/worker", { role: role.trim() || description }) },
+  };
 }
 
 /** The built-in workers, the user's own and the remote ones. A later one takes the place of an earlier of its name. */

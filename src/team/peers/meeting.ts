@@ -1,18 +1,18 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import type * as z from "zod";
 import { prompt } from "../../context/prompts.ts";
-import { StewardError } from "../../core/errors.ts";
+import { explain, hasCode, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import type { RunScope } from "../../core/run.ts";
 import { oneLine } from "../../core/text.ts";
 import { asData } from "../../nodes/request.ts";
 import { scopeOf } from "../../nodes/scope.ts";
 import type { Services } from "../../services.ts";
-import { askForJson } from "../ask.ts";
+import { askFor } from "../ask.ts";
 import { Board } from "../board.ts";
 import type { Task } from "../plan.ts";
 import { usable } from "../planner.ts";
-import { jsonIn, type Result } from "../result.ts";
+import type { Result } from "../result.ts";
 import type { Team, TeamUpdate } from "../state.ts";
 import { describeWorkers, type Worker } from "../workers.ts";
 
@@ -63,7 +63,7 @@ export function describeCards(cards: Card[]): string {
   return asData(lines.join("\n") || "-");
 }
 
-/** One peer's say. A reply that does not fit the form counts as silence. */
+/** One peer's say. The others can go on without it, so a model that fails at it counts as silent. */
 export async function hear<Reply>(
   { services, scope, peers }: Meeting,
   { name, description }: Worker,
@@ -72,7 +72,13 @@ export async function hear<Reply>(
 ): Promise<Reply | undefined> {
   const system = prompt("team/peer", { name, description, team: describeWorkers(peers) });
   const messages = [{ role: "system", content: system } as const, { role: "user", content: question } as const];
-  return form.safeParse(jsonIn(await askForJson(services, scope, messages, form))).data;
+  try {
+    return await askFor(services, scope, messages, form);
+  } catch (error) {
+    if (!hasCode(error, "model")) throw error;
+    scope.emit({ type: "notice", level: "warning", code: "board", text: `${name}: ${explain(error)}` });
+    return undefined;
+  }
 }
 
 export const tell = ({ scope }: Meeting, text: string): void =>

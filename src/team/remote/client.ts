@@ -48,7 +48,10 @@ function answerOf(task: Task, name: string): string {
   if (stateOf(task) === TaskState.TASK_STATE_COMPLETED)
     return textOfParts(task.artifacts.flatMap(({ parts }) => parts)) || said;
   const state = TaskState[stateOf(task)].replace("TASK_STATE_", "").replace("_", " ").toLowerCase();
-  throw new StewardError("tool", t(`${name} did not finish (${state}). ${said}`, `${name} 没有完成（${state}）。${said}`));
+  throw new StewardError(
+    "tool",
+    t(`${name} did not finish (${state}). ${said}`, `${name} 没有完成（${state}）。${said}`),
+  );
 }
 
 /** Sends one task and waits for its answer. A task that is given up for any reason is cancelled at the other end. */
