@@ -4,7 +4,7 @@ import type { Graph, Services } from "../src/services.ts";
 import { agentLoop } from "./loop.ts";
 
 /** Each of these costs tokens in every request. The model finds the others when it needs them. */
-const EVERYDAY_TOOLS = [
+export const EVERYDAY_TOOLS = [
   "read_file",
   "write_file",
   "edit_file",

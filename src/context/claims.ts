@@ -27,6 +27,6 @@ function isClaim(sentence: string): boolean {
 
 /** Whether a reply says that a file was changed. "Done" alone does not, nor does anything quoted or in code. */
 export function claimsChange(reply: string): boolean {
-  const prose = reply.replace(/```[\s\S]*?(```|$)|^>.*$/gm, "").replace(/[`*]/g, "");
+  const prose = reply.replace(/```[\s\S]*?```|^>.*$/gm, "").replace(/[`*]/g, "");
   return prose.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/).some((sentence) => isClaim(sentence.trim().slice(0, 400)));
 }

@@ -2,7 +2,7 @@ import { prompt } from "../context/prompts.ts";
 import { isLoopback } from "../core/hosts.ts";
 import { t } from "../core/locale.ts";
 import type { ToolCall } from "../core/messages.ts";
-import type { RunScope } from "../core/run.ts";
+import type { Level, RunScope } from "../core/run.ts";
 import { excerpt } from "../core/text.ts";
 import { decide } from "../policy/decide.ts";
 import { raiseLabel, watchForSecrets } from "../policy/labels.ts";
@@ -47,12 +47,15 @@ export class Gate implements ToolGate {
 
   async runNext(calls: ToolCall[], scope: RunScope, options: GateOptions = {}): Promise<CallResult[]> {
     const begun: Finish[] = [];
+    let level: Level | undefined;
     for (const call of calls) {
       const examined = await examine(this.#services, call, scope, options);
       const together = "tool" in examined && onlyReads(examined) && decide(examined.situation).verdict === "allow";
-      if (begun.length && !together) break;
+      // A file that is being read may make the thread private, so a request is never decided on beside one.
+      if (begun.length && !(together && examined.tool.level === level)) break;
       begun.push(await this.#begin(call, examined, scope, options));
       if (!together) break;
+      level = examined.tool.level;
     }
     return Promise.all(begun.map((finish) => finish()));
   }
