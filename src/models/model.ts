@@ -23,7 +23,7 @@ const FRESH_MINUTES = 0.25;
 const REPROBE_MS = 3000;
 
 async function providerFor(config: ModelConfig, home: string): Promise<Provider> {
-  if (config.api === "embedded") throw new StewardError("config", `No model is configured in ${home}.`);
+  if (config.api === "embedded") return (await import("./embedded/provider.ts")).embeddedProvider(config, home);
   if (config.api === "ollama") return (await import("./providers/ollama.ts")).ollamaProvider(config);
   return (await import("./providers/openai.ts")).openaiProvider(config);
 }

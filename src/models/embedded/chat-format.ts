@@ -1,0 +1,156 @@
+import type { Message, ToolSpec } from "../../core/messages.ts";
+import { withToolsInPrompt } from "../prompt-tools.ts";
+import { type CallStyle, HERMES, styleOf } from "./call-grammar.ts";
+import type { Engine, LlamaModel } from "./engine-types.ts";
+
+/** For a file that has no template, or one that cannot be rendered. */
+const CHATML =
+  "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}" +
+  "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}";
+/** Unicode keeps these two for a program's inner use. */
+const [TOKEN_BREAK, PLACEHOLDER] = ["\ufdd0", "\ufdd1"];
+const LIKE_A_TOKEN = /<[^<>\s]{1,40}>|\[\/?[A-Z_]{2,30}\]/g;
+
+const PROBE_TOOL: ToolSpec = {
+  name: "probe",
+  description: "Described.",
+  parameters: { type: "object", properties: { key: { type: "string", description: "" } }, required: ["key"] },
+};
+const PROBE_CHAT: Message[] = [
+  { role: "system", content: "Instructed." },
+  { role: "user", content: "Asked." },
+  { role: "assistant", content: "", calls: [{ id: "abcdefghi", name: "probe", args: { key: "Passed." } }] },
+  { role: "tool", content: "Returned.", call: "abcdefghi", name: "probe" },
+];
+
+export interface Prompt {
+  tokens: number[];
+  /** How many tokens hold only the system message and the tools. */
+  fixed: number;
+  /** How many come before the template begins the reply. The next request may differ from here on. */
+  history: number;
+  /** The template has opened a thought, which the model goes on with. */
+  isThinking: boolean;
+  /** How the model has been told to write calls, if that is one of the styles known. */
+  style?: CallStyle;
+}
+
+function templateMessage(message: Message): object {
+  if (message.role === "tool")
+    return { role: "tool", content: message.content, tool_call_id: message.call, name: message.name };
+  if (message.role !== "assistant") return message;
+  const calls = message.calls?.map(({ id, name, args }) => ({
+    id,
+    type: "function",
+    function: { name, arguments: args },
+  }));
+  return {
+    role: "assistant",
+    content: message.content,
+    reasoning_content: message.reasoning ?? "",
+    ...(calls?.length && { tool_calls: calls }),
+  };
+}
+
+function sharedLength(one: number[], other: number[]): number {
+  const first = one.findIndex((token, index) => token !== other[index]);
+  return first < 0 ? one.length : first;
+}
+
+/** Writes a conversation with the model's own chat template. What a template can do is found by trying it. */
+export class ChatFormat {
+  /** False when ChatML stands in for the model's template. */
+  readonly isOwn: boolean;
+  private readonly model: LlamaModel;
+  private readonly hasSystem: boolean;
+  private readonly hasTools: boolean;
+  private readonly style?: CallStyle;
+  private readonly template: InstanceType<Engine["Template"]>;
+
+  constructor({ Template }: Pick<Engine, "Template">, model: LlamaModel) {
+    this.model = model;
+    try {
+      // MiniCPM's template uses a filter that this Jinja lacks.
+      const source = model.fileInfo.metadata.tokenizer.chat_template?.replace(/\]\s*\|\s*min\b/g, "]|sort|first");
+      this.template = new Template(source ?? "");
+    } catch {
+      this.template = new Template("");
+    }
+    this.isOwn = this.tryOut(PROBE_CHAT.slice(1, 2)).includes("Asked.");
+    if (!this.isOwn) this.template = new Template(CHATML);
+    this.hasSystem = this.tryOut(PROBE_CHAT.slice(0, 2)).includes("Instructed.");
+    const withTools = this.tryOut(PROBE_CHAT, [PROBE_TOOL]);
+    this.hasTools = ["Described.", "Passed.", "Returned."].every((word) => withTools.includes(word));
+    this.style = styleOf(withTools, PROBE_TOOL.name);
+  }
+
+  prompt(given: Message[], tools: ToolSpec[], think: boolean): Prompt {
+    const messages = given.map((message) => (message.role === "system" ? message : this.defuse(message)));
+    // A template that knows tools may still fail on an unusual schema, or on two calls in one turn.
+    const isNative = this.hasTools && Boolean(this.tryOut(this.withSystem(messages), tools));
+    const write = (some: Message[], beginReply: boolean): string =>
+      this.render(
+        this.withSystem(isNative ? some : withToolsInPrompt(some, tools)),
+        isNative ? tools : [],
+        think,
+        beginReply,
+      );
+
+    const text = write(messages, true);
+    const opensThought = /<think>\s*$/.test(text);
+    const tokens = this.tokenize(opensThought && !think ? `${text}\n</think>\n\n` : text);
+    const within = (start = ""): number => Math.min(sharedLength(this.tokenize(start), tokens), tokens.length - 1);
+    const system = messages.slice(0, 1).filter(({ role }) => role === "system");
+    return {
+      tokens,
+      fixed: within(write([...system, { role: "user", content: PLACEHOLDER }], false).split(PLACEHOLDER)[0]),
+      history: within(write(messages, false)),
+      isThinking: opensThought && think,
+      style: isNative ? this.style : HERMES,
+    };
+  }
+
+  /** Where the template has no system role, the system message opens the user's first. */
+  private withSystem(messages: Message[]): Message[] {
+    const [first, second, ...rest] = messages;
+    if (this.hasSystem || first?.role !== "system" || second?.role !== "user") return messages;
+    return [{ role: "user", content: `${first.content}\n\n${second.content}` }, ...rest];
+  }
+
+  /** A file or a web page that spells out a special token must not be able to begin a turn of its own. */
+  private defuse(message: Message): Message {
+    const broken = (word: string): string =>
+      this.model.tokenize(word, true).length === 1 ? word[0] + TOKEN_BREAK + word.slice(1) : word;
+    return JSON.parse(JSON.stringify(message), (_key, value) =>
+      typeof value === "string" ? value.replace(LIKE_A_TOKEN, broken) : value,
+    );
+  }
+
+  private tokenize(text: string): number[] {
+    const { bos, shouldPrependBosToken } = this.model.tokens;
+    const tokens = text
+      .split(TOKEN_BREAK)
+      .flatMap((part, index) => this.model.tokenize(part, true, index ? "trimLeadingSpace" : undefined));
+    return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
+  }
+
+  private render(messages: Message[], tools: ToolSpec[], think: boolean, beginReply: boolean): string {
+    return this.template.render({
+      messages: messages.map(templateMessage),
+      ...(tools.length && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+      add_generation_prompt: beginReply,
+      enable_thinking: think,
+      reasoning_effort: think ? "medium" : "low",
+      bos_token: this.model.tokens.bosString ?? "",
+      eos_token: this.model.tokens.eosString ?? "",
+    });
+  }
+
+  private tryOut(messages: Message[], tools: ToolSpec[] = []): string {
+    try {
+      return this.render(messages, tools, false, true);
+    } catch {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { statSync } from "node:fs";
+import { explain, StewardError } from "../../core/errors.ts";
+import { t } from "../../core/locale.ts";
+import { oneLine } from "../../core/text.ts";
+import { overflow } from "../failure.ts";
+import type { ProviderEvent, ProviderRequest } from "../provider.ts";
+import { grammarAfter } from "./call-grammar.ts";
+import { ChatFormat } from "./chat-format.ts";
+import { ENGINE_VERSION, startEngine } from "./engine.ts";
+import type { EmbeddingContext, Engine, LlamaModel } from "./engine-types.ts";
+import { PrefixCache } from "./prefix-cache.ts";
+import { PromptReader } from "./prompt-reader.ts";
+
+const SAMPLING = { temperature: 0.6, topK: 20, topP: 0.95 };
+/** A prompt that leaves less room than this does not fit. */
+const SHORTEST_REPLY = 32;
+const LONGEST_EMBEDDED = 2048;
+/** Room for the tokens that the engine puts around a text to embed. */
+const FRAMING_TOKENS = 4;
+
+/** Gives the text of each token in turn. A character that spans tokens waits for its last one. */
+function decoder(model: LlamaModel, earlier: number[]): (token: number) => string {
+  let [before, pending] = [earlier.slice(-3), [] as number[]];
+  return (token) => {
+    pending.push(token);
+    const text = model.detokenize(pending, true, before);
+    if (text.endsWith("\ufffd") && pending.length < 8) return "";
+    // For some vocabularies llama.cpp tidies away a space before punctuation, which would turn `cd .` into `cd.`.
+    const lostSpace =
+      model.fileInfo.metadata.tokenizer.ggml.tokens[pending[0] ?? 0]?.startsWith("Ġ") && !text.startsWith(" ");
+    [before, pending] = [pending, []];
+    return lostSpace ? ` ${text}` : text;
+  };
+}
+
+/** A model in memory. It does one thing at a time. */
+export class Session {
+  private readonly name: string;
+  private readonly engine: Engine;
+  private readonly model: LlamaModel;
+  private readonly reader: PromptReader;
+  private format?: ChatFormat;
+  private embedder?: EmbeddingContext;
+
+  private constructor(name: string, engine: Engine, model: LlamaModel, reader: PromptReader) {
+    this.name = name;
+    this.engine = engine;
+    this.model = model;
+    this.reader = reader;
+  }
+
+  static async open(name: string, path: string, window: number, home: string, signal?: AbortSignal): Promise<Session> {
+    let complaint = "";
+    const { engine, llama } = await startEngine(home, (line) => (complaint ||= line));
+    try {
+      complaint = "";
+      const model = await llama.loadModel({
+        modelPath: path,
+        gpuLayers: { fitContext: { contextSize: window } },
+        loadSignal: signal,
+      });
+      const { size, mtimeMs } = statSync(path);
+      const cache = new PrefixCache(home, [ENGINE_VERSION, llama.gpu, model.gpuLayers, path, size, mtimeMs].join(" "));
+      return new Session(name, engine, model, new PromptReader(model, window, cache));
+    } catch (error) {
+      await llama.dispose();
+      signal?.throwIfAborted();
+      const why = oneLine(complaint || explain(error), 240);
+      throw new StewardError(
+        "model",
+        t(`The embedded engine could not load ${path} (${why}).`, `内置引擎无法加载 ${path}（${why}）。`),
+        t(
+          "The file may be damaged, too large for this computer's memory, or newer than the engine. Try another (docs/embedded.md).",
+          "文件可能已损坏、超出本机内存，或比引擎更新。请换一个（见 docs/embedded.md）。",
+        ),
+      );
+    }
+  }
+
+  async *reply({
+    scope,
+    messages,
+    tools,
+    schema,
+    temperature,
+    maxTokens,
+    think = false,
+  }: ProviderRequest): AsyncGenerator<ProviderEvent> {
+    const { engine, model } = this;
+    this.format ??= new ChatFormat(engine, model);
+    const { isOwn } = this.format;
+    const prompt = this.format.prompt(messages, tools, think);
+    const sequence = await this.reader.sequenceFor(prompt);
+    const input = prompt.tokens.length;
+    const room = sequence.contextSize - input - 1;
+    if (room < SHORTEST_REPLY) throw overflow(this.name, { window: sequence.contextSize, used: input });
+    const cached = await this.reader.read(sequence, prompt, scope);
+
+    let constraint: object | undefined;
+    /** What the model has written outside its thinking. */
+    let written = prompt.isThinking ? "<think>" : "";
+    async function constrain(): Promise<void> {
+      if (written.startsWith("<think>") && !written.trimEnd().endsWith("</think>")) return;
+      if (written.startsWith("<think>")) written = "";
+      const source = grammarAfter(written, { schema, tools, style: prompt.style });
+      if (source)
+        constraint = new engine.LlamaGrammarEvaluationState({
+          model,
+          grammar: await model.llama.createGrammar({ grammar: source }),
+        });
+    }
+
+    if (written) yield { type: "text", text: written };
+    await constrain();
+    const decode = decoder(model, prompt.tokens);
+    const sampling = {
+      ...SAMPLING,
+      temperature: temperature ?? SAMPLING.temperature,
+      grammarEvaluationState: () => constraint,
+    };
+    const limit = Math.min(maxTokens ?? room, room);
+    let output = 0;
+    for await (const token of sequence.evaluate(prompt.tokens.slice(sequence.nextTokenIndex), sampling)) {
+      const text = decode(token);
+      if (text) yield { type: "text", text };
+      written += text;
+      if (++output >= limit || (!isOwn && written.includes("<|im_end|>"))) break;
+      if (!constraint) await constrain();
+    }
+    yield { type: "finish", reason: output >= limit ? "length" : "stop", usage: { input, output, cached } };
+  }
+
+  /** A text that is too long counts by its start. */
+  async embed(text: string): Promise<Float32Array> {
+    const size = Math.min(this.model.trainContextSize, LONGEST_EMBEDDED);
+    this.embedder ??= await this.model.createEmbeddingContext({
+      contextSize: size,
+      batchSize: size,
+      threads: this.model.llama.maxThreads,
+    });
+    const tokens = this.model.tokenize(text.trim() || ".").slice(0, size - FRAMING_TOKENS);
+    return Float32Array.from((await this.embedder.getEmbeddingFor(tokens)).vector);
+  }
+
+  close(): Promise<void> {
+    return this.model.llama.dispose();
+  }
+}
