@@ -1,3 +1,6 @@
+import { explain, StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+
 /** One line of `steward doctor`. Whatever is not "ok" says what to do. */
 export type Finding = { subject: string; text: string } & (
   | { level: "ok" }
@@ -21,3 +24,14 @@ export const problem = (subject: string, text: string, remedy: string): Finding 
   text,
   remedy,
 });
+
+/** An error as a problem. Advice to run the doctor is no use here. */
+export function failed(subject: string, error: unknown): Finding {
+  const [text, remedy] = error instanceof StewardError ? [error.message, error.remedy] : [explain(error), ""];
+  const isUseful = remedy && !remedy.includes("steward doctor");
+  return problem(
+    subject,
+    text,
+    isUseful ? remedy : t("See docs/troubleshooting.md.", "请参阅 docs/troubleshooting.md。"),
+  );
+}

@@ -25,6 +25,8 @@ export function ollamaAddress(given = process.env.OLLAMA_HOST ?? ""): string {
   return url.href.replace(/\/$/, "");
 }
 
+export const isWeights = (name: string): boolean => /^hf:|\.gguf$/i.test(name);
+
 export const serverName = ({ model, name }: ModelConfig): string => model ?? name;
 
 /** The base address, also when the address of the chat route itself was pasted. Empty for an embedded model. */

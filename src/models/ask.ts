@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { prompt } from "../context/prompts.ts";
-import { hasCode } from "../core/errors.ts";
+import { hasCode, StewardError } from "../core/errors.ts";
 import type { ModelDelta, ModelReply, ModelRequest } from "../core/model.ts";
+import type { RunScope } from "../core/run.ts";
 import { type Asking, askOnce } from "./ask-once.ts";
 import { detailsOf } from "./failure.ts";
 import type { Model, Surroundings } from "./model.ts";
@@ -39,6 +40,17 @@ function askInTurn(
   return scope.background && model.local ? whenNobodyWaits(surroundings.store.leases, scope, work) : work(scope.signal);
 }
 
+/** For a model whose server did not say what it is, perhaps because it was still loading. */
+async function makeSure(model: Model, scope: RunScope, askAgain: boolean): Promise<void> {
+  const { probeFailure: failure, local } = model;
+  if (askAgain) await model.describe(scope);
+  // It was let through as local, and is not.
+  if (local && !model.local) throw new StewardError("model", failure?.message ?? "", failure?.remedy);
+  // Ollama might forward the request, and waiting twice for a connection would only delay the news.
+  const isNeeded = model.config.api === "ollama" || detailsOf(model.probeFailure).unreachable === "timeout";
+  if (model.probeFailure && isNeeded) throw model.probeFailure;
+}
+
 /** Asks one model, and tries again where that can help. */
 export async function ask(
   surroundings: Surroundings,
@@ -47,11 +59,10 @@ export async function ask(
   asking: Asking,
 ): Promise<ModelReply> {
   const { scope } = given;
-  // Waiting for the same silence twice would only delay the news.
-  if (detailsOf(model.probeFailure).unreachable === "timeout") throw model.probeFailure;
   let request = given;
   for (let tries = 1; ; tries++) {
     try {
+      if (model.probeFailure) await makeSure(model, scope, tries > 1);
       return await askInTurn(surroundings, model, request, asking);
     } catch (error) {
       const { lacksTools, empty, waitSeconds = FIRST_WAIT_SECONDS * tries ** 2 } = detailsOf(error);

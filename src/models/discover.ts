@@ -2,25 +2,26 @@ import { totalmem } from "node:os";
 import { type ModelConfig, modelEntry } from "../config/sections/models.ts";
 import { StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
-import { hasCloudName, ollamaAddress, seemsLocal } from "./address.ts";
+import { hasCloudName, isWeights, ollamaAddress, seemsLocal } from "./address.ts";
 import { installedModels, isStub, showModel } from "./providers/ollama-probe.ts";
 import { describeOpenAI, listModels } from "./providers/openai-probe.ts";
 
 export interface Found {
   config: ModelConfig;
   server: string;
-  local: boolean;
+  /** Its server forwards requests to a cloud. */
+  remote: boolean;
   chats: boolean;
   tools?: boolean;
   bytes?: number;
 }
 
 const nothing = (): undefined => undefined;
+const inCloud = (config: ModelConfig): ModelConfig => ({ ...config, location: "cloud" });
 const seemsToChat = (name: string): boolean => !/embed|rerank|\bbge-/i.test(name);
 
 /** Newest first, as Ollama lists them. Nothing if it is not running. */
-export async function findInOllama(localOnly: boolean): Promise<Found[]> {
-  const endpoint = ollamaAddress();
+export async function findInOllama(localOnly: boolean, endpoint = ollamaAddress()): Promise<Found[]> {
   const entry = (name: string): ModelConfig => modelEntry({ name, api: "ollama", endpoint });
   if (localOnly && !seemsLocal(entry("ollama"))) return [];
   const installed = (await installedModels(entry("ollama")).catch(nothing)) ?? [];
@@ -29,13 +30,11 @@ export async function findInOllama(localOnly: boolean): Promise<Found[]> {
       const config = entry(model.name);
       const shown = model.capabilities || isStub(model) ? undefined : await showModel(config, endpoint).catch(nothing);
       const capabilities = model.capabilities ?? shown?.capabilities;
+      const remote = isStub(model) || hasCloudName(config) || Boolean(shown?.facts.remote);
       return {
-        config:
-          isStub(model) || shown?.facts.remote || hasCloudName(config)
-            ? { ...config, location: "cloud" as const }
-            : config,
+        config: remote ? inCloud(config) : config,
         server: "ollama",
-        local: seemsLocal(config) && !isStub(model) && !shown?.facts.remote,
+        remote,
         chats: capabilities?.includes("completion") ?? seemsToChat(model.name),
         tools: capabilities?.includes("tools"),
         bytes: model.size,
@@ -54,11 +53,11 @@ export async function findAt(endpoint: string, localOnly: boolean): Promise<Foun
       // llama.cpp names a model by its file's path.
       const config = modelEntry({ name: id.replace(/^.*[\\/](?=.*\.gguf$)|\.gguf$/gi, "") || id, endpoint, model: id });
       const facts = await describeOpenAI(config).catch(nothing);
-      const local = seemsLocal(config) && !facts?.remote;
+      const remote = Boolean(facts?.remote);
       return {
-        config,
+        config: remote ? inCloud(config) : config,
         server: facts?.server ?? "openai",
-        local,
+        remote,
         chats: seemsToChat(id),
         tools: facts?.tools,
         bytes: meta?.size ?? facts?.bytes,
@@ -96,11 +95,9 @@ async function servedAt(endpoint: string, name: string | undefined, localOnly: b
 }
 
 /** One with tools, then one that fits in memory, then the newest. */
-export function bestOf(found: Found[]): Found | undefined {
+function bestOf(found: Found[]): Found | undefined {
   const merit = ({ tools, bytes = 0 }: Found): number => 2 * Number(tools === true) + Number(bytes < totalmem() * 0.7);
-  return found
-    .filter(({ chats, config }) => chats && config.location !== "cloud")
-    .sort((a, b) => merit(b) - merit(a))[0];
+  return found.filter(({ chats, remote }) => chats && !remote).sort((a, b) => merit(b) - merit(a))[0];
 }
 
 /** The model to use when none is configured: by the LLM_ variables, else Ollama's, else the embedded one. */
@@ -110,7 +107,7 @@ export async function unconfigured(named: string | undefined, localOnly: boolean
   const timeout = timeoutFromEnvironment();
   if (endpoint) return { ...(await servedAt(endpoint.trim(), name, localOnly)), timeout };
   if (name && name !== "embedded")
-    return modelEntry({ name, api: /^hf:|\.gguf$/i.test(name) ? "embedded" : "ollama", model: name, timeout });
+    return modelEntry({ name, api: isWeights(name) ? "embedded" : "ollama", model: name, timeout });
   const best = name ? undefined : bestOf(await findInOllama(localOnly));
   return best ? { ...best.config, timeout } : modelEntry({ name: "embedded", api: "embedded" });
 }

@@ -17,7 +17,10 @@ export async function embedWith(
   signal?: AbortSignal,
 ): Promise<Embeddings | undefined> {
   const occasion = { thread: "", run: "", signal };
-  if ((isConfined || texts.some(findSecret)) && !(await provesLocal(model, occasion))) return undefined;
+  if (isConfined || texts.some(findSecret)) {
+    if (!(await provesLocal(model, occasion))) return undefined;
+    if (model.probeFailure) throw model.probeFailure;
+  }
   const vectors: Float32Array[] = [];
   if (texts.length) await model.describe(occasion);
   for (let from = 0; from < texts.length; from += BATCH) {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { requestTokens } from "../context/tokens.ts";
+import { replyRoom } from "../context/window.ts";
 import { explain, hasCode, StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import type { Embeddings, ModelChoice, ModelDelta, ModelGateway, ModelReply, ModelRequest } from "../core/model.ts";
@@ -84,7 +85,7 @@ class Gateway implements ModelGateway {
   }
 
   async #firstToAnswer(request: ModelRequest, onDelta?: OnDelta): Promise<ModelReply> {
-    const { scope, messages, tools } = request;
+    const { scope, messages } = request;
     const candidates = await this.#router.candidates(request);
     const failures: StewardError[] = [];
     const barred: string[] = [];
@@ -97,7 +98,7 @@ class Gateway implements ModelGateway {
       const detour = await this.#detour(scope, candidate, failures, barred);
       if (detour) this.#announce(scope, model.name, detour);
       // The request was cut to fit another model, and some servers would drop its start without a word.
-      if (detour && requestTokens(messages, tools) > model.window * 0.9) throw overflow(model.name);
+      if (detour && !this.#fits(request, model.window)) throw overflow(model.name);
       try {
         const reply = await ask(this.#surroundings, model, request, { why: detour ?? candidate.why, onDelta });
         await model.lessons.forget("failed");
@@ -112,6 +113,11 @@ class Gateway implements ModelGateway {
     }
     if (barred.length) failures.push(noLocalModel(await whyConfined(this.#surroundings, scope), barred));
     throw together(failures);
+  }
+
+  #fits({ scope, messages, tools, maxTokens }: ModelRequest, window: number): boolean {
+    const reply = replyRoom(window, maxTokens ?? scope.options.maxTokens ?? this.#surroundings.config.max_tokens);
+    return requestTokens(messages, tools) + reply <= window;
   }
 
   /** Why a model answers in the place of another, if it does. */

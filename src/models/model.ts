@@ -73,7 +73,8 @@ export class Model {
     } catch (error) {
       if (!(error instanceof StewardError) || occasion.signal?.aborted) throw error;
       this.probeFailure = error;
-      if (detailsOf(error).unreachable !== "refused") this.#probeAfter = Date.now() + REPROBE_MS;
+      const wasSlow = error.code !== "passing" && detailsOf(error).unreachable !== "refused";
+      if (wasSlow) this.#probeAfter = Date.now() + REPROBE_MS;
     }
   }
 
@@ -120,7 +121,7 @@ export class Model {
   async learnOverflow(estimated: number, { window, used }: FailureDetails): Promise<void> {
     if (window && window < this.facts.window) await this.lessons.set("window", window);
     if (used) await this.learnCount(estimated, used);
-    if (this.window > estimated * 1.1) await this.lessons.set("ceiling", Math.max(estimated, LOWEST_CEILING));
+    if (this.window > estimated) await this.lessons.set("ceiling", Math.max(estimated, LOWEST_CEILING));
   }
 
   /** Notes in the journal whatever is about to leave this machine. */

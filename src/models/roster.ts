@@ -3,11 +3,10 @@ import { type ModelConfig, modelEntry } from "../config/sections/models.ts";
 import { StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import { nearest } from "../core/nearest.ts";
+import { isWeights } from "./address.ts";
 import { Model, type Surroundings } from "./model.ts";
 
-const isWeights = (name: string): boolean => /^hf:|\.gguf$/i.test(name);
-
-export function unknownModel(name: string, names: string[], code: "usage" | "config" = "usage"): StewardError {
+function unknownModel(name: string, names: string[], code: "usage" | "config" = "usage"): StewardError {
   const guess = nearest(name, names);
   return new StewardError(
     code,

@@ -5,6 +5,8 @@ import { cutOff } from "../failure.ts";
 import { isPage, refusal } from "./refusals.ts";
 import { send } from "./server.ts";
 
+const LINGER_MS = 250;
+
 interface Peeked {
   start: string;
   whole: AsyncIterable<Buffer>;
@@ -80,10 +82,19 @@ export class Exchange {
   /** The client hides the closing marker, which is all that some servers send to say that they finished. */
   async *#untilDone(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     let tail = "";
-    for await (const piece of body) {
-      yield piece;
-      tail = (tail + piece.toString("latin1", Math.max(0, piece.length - 40))).slice(-40);
-      this.sawDone = /[\r\n]data: ?\[DONE\]\s*$/.test(tail);
+    let lingering: NodeJS.Timeout | undefined;
+    try {
+      for await (const piece of body) {
+        yield piece;
+        tail = (tail + piece.toString("latin1", Math.max(0, piece.length - 40))).slice(-40);
+        this.sawDone ||= /[\r\n]data: ?\[DONE\]\s*$/.test(tail);
+        // A server that ends the body keeps its connection for the next request; one that lingers is left.
+        if (this.sawDone) lingering ??= setTimeout(() => this.close(), LINGER_MS);
+      }
+    } catch (error) {
+      if (!this.sawDone) throw error;
+    } finally {
+      clearTimeout(lingering);
     }
     // A last event that lacks its blank line would be dropped.
     yield Buffer.from("\n\n");

@@ -71,10 +71,7 @@ function checkKey({ api_key_env: variable }: ModelConfig, body: string): string 
 const checkName = (config: ModelConfig): string =>
   config.api === "ollama"
     ? t(`Run \`ollama pull ${serverName(config)}\`.`, `请运行 \`ollama pull ${serverName(config)}\`。`)
-    : t(
-        "Set `model` to a name that the server knows; `steward doctor` lists them.",
-        "请把 `model` 设为服务器认识的名称；`steward doctor` 会列出它们。",
-      );
+    : t("Set `model` to a name that the server knows.", "请把 `model` 设为服务器认识的名称。");
 
 /** `given` is 200 for an error that came inside a reply. */
 export function refusal(config: ModelConfig, given: number, body: string, retryAfter?: string): ModelFailure {

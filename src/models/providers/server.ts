@@ -5,7 +5,7 @@ import { type HttpOptions, type HttpResponse, httpRequest } from "../../system/h
 import { endpointOf, seemsLocal } from "../address.ts";
 import { networkFailure, refusal } from "./refusals.ts";
 
-const PROBE_SECONDS = 3;
+const PROBE_SECONDS = 8;
 const CONNECT_SECONDS = { near: 1.5, far: 10 };
 
 function authorization({ name, api_key_env: variable }: ModelConfig): Record<string, string> {
@@ -58,7 +58,8 @@ export async function probe<T>(
   signal?: AbortSignal,
   body?: object,
 ): Promise<T | undefined> {
-  const response = await send(config, url, { signal, idleSeconds: PROBE_SECONDS, body: body && JSON.stringify(body) });
+  const idleSeconds = Math.min(PROBE_SECONDS, config.timeout ?? PROBE_SECONDS);
+  const response = await send(config, url, { signal, idleSeconds, body: body && JSON.stringify(body) });
   const text = await response.text();
   if (response.status >= 500 && response.status !== 501) throw refusal(config, response.status, text);
   try {

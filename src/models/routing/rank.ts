@@ -2,11 +2,16 @@ import type { ModelConfig } from "../../config/sections/models.ts";
 import { t } from "../../core/locale.ts";
 import type { Capability } from "../../core/model.ts";
 
+/** The rest of a window is for the tools, the summary and the reply. */
+const MESSAGE_SHARE = 0.6;
+
 export interface Wishes {
   /** What the graph or node says that it needs. */
   needs: Capability[];
   /** What the message itself seems to need. */
   read?: Capability;
+  /** The size of the message. */
+  tokens?: number;
   /** Learnt from the user's ratings. */
   preferred?: Partial<Record<Capability, string>>;
   defaultModel?: string;
@@ -30,12 +35,16 @@ function standing({ name, capabilities, priority }: ModelConfig, wishes: Wishes)
   };
 }
 
-/** By capability, then learnt preference, then priority. Those that do not fit come last, as a fallback. */
-export function rank<Model extends { config: ModelConfig }>(
+/** Those with room for the message, by capability, then learnt preference, then priority. The others follow, as a fallback. */
+export function rank<Model extends { config: ModelConfig; window: number }>(
   models: Model[],
   wishes: Wishes,
 ): { model: Model; why: string }[] {
+  const shortfall = ({ window }: Model): number => Math.max(0, (wishes.tokens ?? 0) - window * MESSAGE_SHARE);
   return models
-    .map((model) => ({ model, ...standing(model.config, wishes) }))
+    .map((model) => {
+      const { order, why } = standing(model.config, wishes);
+      return { model, why, order: [shortfall(model), ...order] };
+    })
     .sort((a, b) => a.order.map((place, index) => place - (b.order[index] ?? 0)).find(Boolean) ?? 0);
 }

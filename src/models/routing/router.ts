@@ -1,5 +1,6 @@
+import { estimateTokens } from "../../context/tokens.ts";
 import { t } from "../../core/locale.ts";
-import type { Capability, ModelRequest } from "../../core/model.ts";
+import type { ModelRequest } from "../../core/model.ts";
 import type { Model, Surroundings } from "../model.ts";
 import type { Roster } from "../roster.ts";
 import { rank, type Wishes } from "./rank.ts";
@@ -14,6 +15,8 @@ export interface Candidate {
   resting?: string[];
 }
 
+type Reading = Pick<Wishes, "read" | "tokens">;
+
 const REMEMBERED_MESSAGES = 100;
 
 /** Puts the models in the order in which to try them. */
@@ -21,7 +24,7 @@ export class Router {
   readonly #surroundings: Surroundings;
   readonly #roster: Roster;
   /** By run and task, the message and what it needs: each step of a turn must reach the same model. */
-  readonly #readings = new Map<string, { text: string; need: Promise<Capability | undefined> }>();
+  readonly #readings = new Map<string, { text: string; reading: Promise<Reading> }>();
 
   constructor(surroundings: Surroundings, roster: Roster) {
     this.#surroundings = surroundings;
@@ -37,13 +40,13 @@ export class Router {
     if (models.length === 1)
       return models.map((model) => ({ model, why: named ? asNamed : t("the only model", "唯一的模型") }));
 
+    await Promise.all(models.map(({ lessons }) => lessons.load()));
     const ranked = rank(models, {
       needs,
-      read: needs.includes("chat") && !named ? await this.#read(request, models) : undefined,
+      ...(needs.includes("chat") && !named && (await this.#read(request, models))),
       preferred: await store.kv.get<Wishes["preferred"]>("learning:model-preference"),
       defaultModel: config.default_model,
     });
-    await Promise.all(models.map(({ lessons }) => lessons.load()));
     const failedAt = ({ model }: Candidate): number => model.lessons.get("failed") ?? 0;
     const ordered = ranked.map((candidate, index): Candidate => {
       if (candidate.model.name === named) return { ...candidate, why: asNamed };
@@ -60,13 +63,13 @@ export class Router {
   }
 
   /** The text comes bare at first, and later with notes around it or nudges after it. */
-  #read({ scope, messages }: Routed, models: Model[]): Promise<Capability | undefined> {
+  #read({ scope, messages }: Routed, models: Model[]): Promise<Reading> {
     const key = `${scope.run} ${scope.task}`;
     const said = messages.filter(({ role }) => role === "user").map(({ content }) => content);
     const known = this.#readings.get(key);
-    if (known && (!said.length || said.some((text) => text.includes(known.text)))) return known.need;
+    if (known && (!said.length || said.some((text) => text.includes(known.text)))) return known.reading;
     const text = said.at(-1);
-    if (!text) return Promise.resolve(undefined);
+    if (!text) return Promise.resolve({});
 
     const ruled = needOf(text);
     const classifier = models.find(({ name }) => name === this.#surroundings.config.classifier);
@@ -74,9 +77,10 @@ export class Router {
       classifier && !ruled
         ? import("./classifier.ts").then(({ classify }) => classify(this.#surroundings, classifier, scope, text))
         : Promise.resolve(ruled);
+    const reading = need.then((read) => ({ read, tokens: estimateTokens(text) }));
     if (this.#readings.size >= REMEMBERED_MESSAGES) this.#readings.delete(this.#readings.keys().next().value ?? "");
-    this.#readings.set(key, { text, need });
-    need.catch(() => this.#readings.delete(key));
-    return need;
+    this.#readings.set(key, { text, reading });
+    reading.catch(() => this.#readings.delete(key));
+    return reading;
   }
 }

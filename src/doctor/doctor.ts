@@ -1,0 +1,37 @@
+import { openApp } from "../app.ts";
+import { hasCode } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
+import type { Services } from "../services.ts";
+import { type Finding, failed } from "./finding.ts";
+import { checkModels, type ModelOptions } from "./models.ts";
+
+export type DoctorOptions = ModelOptions;
+
+/** To add a check, write a file that exports `checks` and name it here. */
+const CHECKS: Record<string, () => Promise<{ checks(services: Services): Promise<Finding[]> }>> = {
+  configuration: () => import("./configuration.ts"),
+  permissions: () => import("./permissions.ts"),
+  database: () => import("./database.ts"),
+  skills: () => import("./skills.ts"),
+  team: () => import("./team.ts"),
+  runs: () => import("./recent-runs.ts"),
+};
+
+/** Findings as they are made, the slow ones last. A check that breaks is a finding, and the others go on. */
+export async function* examine(options: DoctorOptions): AsyncGenerator<Finding> {
+  let services: Services;
+  try {
+    services = await openApp();
+  } catch (error) {
+    return yield failed(hasCode(error, "config") ? t("Configuration", "配置") : t("Database", "数据库"), error);
+  }
+  try {
+    for (const [name, load] of Object.entries(CHECKS))
+      yield* await load()
+        .then(({ checks }) => checks(services))
+        .catch((error) => [failed(name, error)]);
+    yield* checkModels(services, options);
+  } finally {
+    await services.close();
+  }
+}
