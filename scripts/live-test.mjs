@@ -1,0 +1,26 @@
+// Sets up real weights and servers, and runs test/live. Arguments are passed on to Vitest.
+import { parseCLI, startVitest } from "vitest/node";
+import { liveModel } from "./live-model.mjs";
+import { CannotSetUp, liveProgram } from "./live-setup.mjs";
+
+try {
+  await liveProgram("llama-server");
+  process.env.LIVE_GGUF = await liveModel();
+} catch (error) {
+  if (!(error instanceof CannotSetUp)) throw error;
+  console.error(`The live tests cannot run here, and nothing was tested: ${error.message}`);
+  process.exit(2);
+}
+
+console.log(`Model: ${process.env.LIVE_GGUF}`);
+const { filter, options } = parseCLI(["vitest", "run", ...process.argv.slice(2)]);
+const MINUTES = 60_000;
+await startVitest("test", filter, {
+  ...options,
+  config: false,
+  include: ["test/live/*.test.ts"],
+  fileParallelism: false,
+  reporters: ["verbose"],
+  testTimeout: 20 * MINUTES,
+  hookTimeout: 20 * MINUTES,
+});
