@@ -1,5 +1,5 @@
 // Builds dist/: the launcher, the program in one file, and the web app.
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -50,4 +50,6 @@ await Promise.all([
   }),
   existsSync("scripts/build-web.mjs") && import("./build-web.mjs"),
 ]);
+// Without these, a PDF in the standard Chinese fonts has no text. The rest of their package is too large to ship.
+cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 chmodSync("dist/steward.cjs", 0o755);
