@@ -1,40 +1,55 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { explain } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { announce } from "../schedule/announce.ts";
+import { fireDue } from "../schedule/fire.ts";
+import { startJobs } from "../schedule/jobs.ts";
 import { WORKER_LEASE } from "../schedule/schedules.ts";
-import type { Extension, Services } from "../services.ts";
+import type { Services } from "../services.ts";
+import { dispatch } from "./dispatch.ts";
 
 const TICK_MS = 1000;
 
-async function keepTicking(
-  extension: Extension,
-  signal: AbortSignal,
-  report: (problem: string) => void,
-): Promise<void> {
+type Report = (line: string) => void;
+
+/** Calls `chore` every second. It may give work that it has begun, which goes on beside the next rounds. */
+async function repeat(chore: () => Promise<unknown> | undefined, signal: AbortSignal, report: Report): Promise<void> {
+  const begun = new Set<Promise<unknown>>();
   let lastProblem = "";
+  function complain(error: unknown): void {
+    // A failure that lasts is reported once, not every second.
+    if (!signal.aborted && explain(error) !== lastProblem) report(explain(error));
+    lastProblem = explain(error);
+  }
   while (!signal.aborted) {
-    try {
-      await extension.tick?.(signal, "worker");
-      lastProblem = "";
-    } catch (error) {
-      // A failure that lasts is reported once, not every second.
-      if (!signal.aborted && explain(error) !== lastProblem) report(explain(error));
-      lastProblem = explain(error);
+    const works = await chore()?.catch(complain);
+    for (const work of Array.isArray(works) ? works : []) {
+      const watched: Promise<unknown> = work.catch(complain).finally(() => begun.delete(watched));
+      begun.add(watched);
     }
     await sleep(TICK_MS, undefined, { signal }).catch(() => {});
   }
+  await Promise.all(begun);
 }
 
-/** Does every feature's background work until `signal` aborts. Each has its own loop, so a slow one delays no other. */
+/**
+ * Fires schedules and does every feature's background work until `signal` aborts. Each chore has its own loop, so a
+ * slow one delays no other.
+ */
 export async function runBackground(
   services: Services,
   signal: AbortSignal,
-  report: (problem: string) => void = console.error,
+  report: Report = console.error,
 ): Promise<void> {
   const release = await services.store.leases.take(WORKER_LEASE + newId());
+  const chores = [
+    () => fireDue(services),
+    () => startJobs(services, dispatch, signal),
+    () => announce(services, signal, report),
+    ...services.extensions.flatMap((extension) => (extension.tick ? [() => extension.tick?.(signal, "worker")] : [])),
+  ];
   try {
-    const ticking = services.extensions.filter(({ tick }) => tick);
-    await Promise.all(ticking.map((extension) => keepTicking(extension, signal, report)));
+    await Promise.all(chores.map((chore) => repeat(chore, signal, report)));
   } finally {
     await release();
   }

@@ -108,3 +108,18 @@ export function describeTiming({ next, timezone, cron, paused }: Schedule): stri
   const repeats = cron ? t(`, repeating (${cron})`, `，重复（${cron}）`) : "";
   return `${paused ? t("paused", "已暂停") : showTime(next, timezone)}${repeats}`;
 }
+
+export function confirmation(schedule: Schedule): string {
+  const { id, text } = schedule;
+  const kind = schedule.kind === "job" ? t("Job", "任务") : t("Reminder", "提醒");
+  return t(
+    `${kind} ${id}: ${text}\nNext: ${describeTiming(schedule)}`,
+    `${kind} ${id}：${text}\n下次：${describeTiming(schedule)}`,
+  );
+}
+
+export const noWorker = (): string =>
+  t(
+    "Nothing is running to fire it. Start `steward worker` or `steward serve`; `steward worker --service` shows how to keep one running.",
+    "目前没有进程来触发它。请运行 `steward worker` 或 `steward serve`；`steward worker --service` 会说明如何让它常驻。",
+  );

@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { explain } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import type { RunScope } from "../core/run.ts";
@@ -16,7 +16,7 @@ export interface Stock<T> {
 
 /** The visible entries of a folder, in order; none if it is not there. */
 export function entriesOf(folder: string): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (!existsSync(join(folder, sep))) return [];
   const names = readdirSync(folder).filter((name) => !name.startsWith("."));
   return names.sort().map((name) => join(folder, name));
 }
@@ -25,7 +25,7 @@ export const describeBroken = ({ file, problem }: Broken): string =>
   t(`${file} was skipped: ${problem}`, `已跳过 ${file}：${problem}`);
 
 /** Things that a user keeps as files: each is loaded once until it changes, and a broken one costs only itself. */
-export class Shelf<T> {
+export class Shelf<T extends { name: string }> {
   readonly #list: (workspace: string) => string[];
   readonly #load: (file: string, version: number) => Promise<T>;
   readonly #loaded = new Map<string, { version: number; result: Promise<Stock<T>> }>();
@@ -37,9 +37,12 @@ export class Shelf<T> {
     this.#load = load;
   }
 
+  /** Of two with one name, the first. */
   async read(workspace = process.cwd()): Promise<Stock<T>> {
     const all = await Promise.all(this.#list(workspace).map((file) => this.#readOne(file)));
-    return { items: all.flatMap(({ items }) => items), broken: all.flatMap(({ broken }) => broken) };
+    const named = new Map<string, T>();
+    for (const item of all.flatMap(({ items }) => items)) if (!named.has(item.name)) named.set(item.name, item);
+    return { items: [...named.values()], broken: all.flatMap(({ broken }) => broken) };
   }
 
   /** Looks at the disk once a run, and tells the user of each broken file once. */
@@ -55,7 +58,7 @@ export class Shelf<T> {
   }
 
   #readOne(file: string): Promise<Stock<T>> {
-    const version = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const version = existsSync(file) ? statSync(file).mtimeMs : 0;
     const known = this.#loaded.get(file);
     if (known?.version === version) return known.result;
     const result = this.#load(file, version).then(

@@ -1,5 +1,18 @@
+import { t } from "../core/locale.ts";
 import type { Extension, Services } from "../services.ts";
+import { builtInWorkflowTools, ownWorkflowTools } from "./as-tools.ts";
+import { taskTools } from "./task-tools.ts";
+import { listTasks } from "./tasks.ts";
 
-export function workflowsExtension(_services: Services): Extension {
-  return {};
+export function workflowsExtension(services: Services): Extension {
+  const builtIn = [...builtInWorkflowTools(services), ...taskTools(services)];
+  return {
+    tools: async (scope) => [...builtIn, ...(await ownWorkflowTools(services, scope))],
+    async eraseThread(thread) {
+      const made = (await listTasks(services, { all: true })).filter((task) => task.thread === thread);
+      return made.map(({ id }) =>
+        t(`task ${id} (steward tasks remove ${id})`, `待办 ${id}（steward tasks remove ${id}）`),
+      );
+    },
+  };
 }

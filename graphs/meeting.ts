@@ -1,0 +1,31 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { Graph, Services } from "../src/services.ts";
+import { report, saveTasks, sendTask } from "../src/workflows/meeting/deliver.ts";
+import { extractPart, mergeSummaries } from "../src/workflows/meeting/extract.ts";
+import { readMinutes } from "../src/workflows/meeting/read.ts";
+import { MeetingState, type State } from "../src/workflows/meeting/state.ts";
+
+function whileReading({ unread, summaries }: State): "extract" | "merge" | "save" {
+  if (unread.length) return "extract";
+  return summaries.length > 1 ? "merge" : "save";
+}
+
+const whileSending = ({ unsent }: State) => (unsent.length ? "send" : "report");
+
+/** Each pass of extract, merge and send is one request or one call, so a long meeting resumes where it stopped. */
+export const buildMeeting = (services: Services): Graph =>
+  new StateGraph(MeetingState)
+    .addNode("read", readMinutes(services))
+    .addNode("extract", extractPart(services))
+    .addNode("merge", mergeSummaries(services))
+    .addNode("save", saveTasks(services))
+    .addNode("send", sendTask(services))
+    .addNode("report", report(services))
+    .addEdge(START, "read")
+    .addEdge("read", "extract")
+    .addConditionalEdges("extract", whileReading, ["extract", "merge", "save"])
+    .addConditionalEdges("merge", whileReading, ["merge", "save"])
+    .addConditionalEdges("save", whileSending, ["send", "report"])
+    .addConditionalEdges("send", whileSending, ["send", "report"])
+    .addEdge("report", END)
+    .compile({ name: "meeting", checkpointer: services.store.checkpointer });

@@ -1,0 +1,12 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { Graph, Services } from "../src/services.ts";
+import { makeMoves, OrganizeState, planMoves } from "../src/workflows/organize/nodes.ts";
+
+export const buildOrganize = (services: Services): Graph =>
+  new StateGraph(OrganizeState)
+    .addNode("plan", planMoves(services))
+    .addNode("move", makeMoves(services))
+    .addEdge(START, "plan")
+    .addEdge("plan", "move")
+    .addEdge("move", END)
+    .compile({ name: "organize", checkpointer: services.store.checkpointer });

@@ -1,0 +1,19 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { Graph, Services } from "../src/services.ts";
+import type { Workflow } from "../src/workflows/own/definition.ts";
+import { begin, carryOut, finish, WorkflowState } from "../src/workflows/own/nodes.ts";
+
+/** A user's YAML workflow: a node for each step, and so a checkpoint after each. */
+export const buildWorkflow = (services: Services, workflow: Workflow): Graph =>
+  new StateGraph(WorkflowState)
+    .addSequence([
+      ["begin", begin(services, workflow)],
+      ...workflow.steps.map((step): [string, ReturnType<typeof begin>] => [
+        `step-${step.id}`,
+        carryOut(services, workflow, step),
+      ]),
+      ["finish", finish(workflow)],
+    ])
+    .addEdge(START, "begin")
+    .addEdge("finish", END)
+    .compile({ name: workflow.name, checkpointer: services.store.checkpointer });
