@@ -1,17 +1,10 @@
-import * as z from "zod";
 import { StewardError } from "../core/errors.ts";
 import { defineTool, type ToolFiles } from "../core/tool.ts";
 import { encode } from "../system/formats/encoding.ts";
 import { formatSize, readTextFile } from "../system/formats/text.ts";
 import { entryAt } from "../system/paths.ts";
-import { forgiving, someText } from "./support/arguments.ts";
+import { forgiving, someText, textOrJson } from "./support/arguments.ts";
 import { diffOf, refuseDocuments, withLineEndsOf } from "./support/text-change.ts";
-
-/** A model that writes a .json file often gives the object itself. */
-const content = z.preprocess(
-  (value) => (typeof value === "object" ? `${JSON.stringify(value, null, 2)}\n` : value),
-  z.string(),
-);
 
 async function plan(path: string, content: string, files: ToolFiles) {
   refuseDocuments(path);
@@ -32,7 +25,7 @@ async function plan(path: string, content: string, files: ToolFiles) {
 export const writeFile = defineTool({
   name: "write_file",
   description: "Create a text file, or replace all of it. Makes missing folders.",
-  schema: forgiving({ path: someText, content }),
+  schema: forgiving({ path: someText, content: textOrJson }),
   example: { path: "notes.md", content: "# Notes\n" },
   level: "write",
   effects: ({ path }) => [{ kind: "write", path }],

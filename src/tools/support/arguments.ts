@@ -34,3 +34,9 @@ export const optionalCount = z
   .int()
   .refine((count) => count >= 0, "must not be negative")
   .optional();
+
+/** A model that means JSON text often gives the object itself. */
+export const textOrJson = z.preprocess(
+  (value) => (typeof value === "object" ? `${JSON.stringify(value, null, 2)}\n` : value),
+  z.string(),
+);
