@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import fs from "node:fs";
 import { newBudget, rightsFrom } from "../../src/policy/rights.ts";
 import { user } from "../support/user.ts";
 
@@ -26,3 +27,5 @@ export async function toolUser(setup = {}, grants = {}) {
   const say = async (...call) => (await use(...call)).text;
   return { ...person, services, scope, events, use, say, labels: () => services.store.threads.labels("t") };
 }
+
+export const fixture = (name) => fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url));

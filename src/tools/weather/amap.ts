@@ -32,7 +32,8 @@ type Reply = Partial<
 const records = (list: unknown): Fields[] =>
   (Array.isArray(list) ? list : [])
     .map((item) => Object.entries(item ?? {}).filter(([, value]) => typeof value === "string"))
-    .flatMap((fields) => (fields.length ? (Object.fromEntries(fields) as Fields) : []));
+    .filter((fields) => fields.length)
+    .map((fields) => Object.fromEntries(fields) as Fields);
 
 function faultOf({ info, infocode = "" }: Reply, { key, keyName }: Amap): StewardError {
   const cause = `${info} ${infocode}`.replaceAll(key, "***");

@@ -1,0 +1,45 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { evaluate } from "../../src/tools/arithmetic/evaluate.ts";
+
+test.each(
+  Object.entries({
+    "(12.5 + 3) * 4": "62",
+    "1000.1 - 1000": "0.1",
+    "123456789 * 987654321": "121932631112635269",
+    "-2^2 + 2**3**2": "508",
+    "2^-2": "0.25",
+    "（１２＋３）×４÷５＝？": "12",
+    "$1,234.50 x 2": "2469",
+    "15% of 80": "12",
+    "200 * 15% + 1": "31",
+    "17 % 5": "2",
+    "7 // 2": "3",
+    "1/3": "0.333333333333333",
+    "round(2.675, 2)": "2.68",
+    "max(1,200) + Math.sqrt(16)": "204",
+    "sum([1, 2, 3.5])": "6.5",
+    "sin(pi) + 5! + 3²": "129",
+    "1000 * (1 + 0.05/12)^360": "4467.74431400613",
+    "2(3+4)": "14",
+  }),
+)("%s is %s", (expression, value) => expect(evaluate(expression)).toBe(value));
+
+test.each(
+  Object.entries({
+    "1/0": /zero/,
+    "sqrt(-1)": /not a real number/,
+    "9^9^9": /out of range/,
+    "1,5 + 2": /"," is not expected/,
+    "2 +": /ends too early/,
+    "constructor(1)": /"constructor" is not expected/,
+  }),
+)("%s is refused", (expression, fault) => expect(() => evaluate(expression)).toThrow(fault));
+
+test("whole numbers stay exact", () => {
+  const big = fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n });
+  fc.assert(
+    fc.property(big, big, big, (a, b, c) => evaluate(`${a} - ${b} * ${c}`) === String(a - b * c)),
+    { seed: 1 },
+  );
+});
