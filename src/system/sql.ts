@@ -35,6 +35,7 @@ export interface SqlAnswer {
 function answer(Database: typeof Sqlite, { file, tables, aliases, query, mostRows }: Question): SqlAnswer {
   const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
   const db = file ? new Database(file, { readonly: true }) : new Database(":memory:");
+  db.exec("PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF");
   for (const { name, columns } of tables) {
     // REAL throughout, so that 7 / 2 is not 3.
     const definitions = columns.map((column) => `${quote(column.name)} ${column.numeric ? "REAL" : "TEXT"}`);
@@ -46,7 +47,7 @@ function answer(Database: typeof Sqlite, { file, tables, aliases, query, mostRow
   }
   for (const alias of aliases)
     db.exec(`CREATE TEMP VIEW IF NOT EXISTS ${quote(alias)} AS SELECT * FROM main.${quote(tables[0]?.name ?? "")}`);
-  db.exec("PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF; PRAGMA query_only = ON");
+  db.exec("PRAGMA query_only = ON");
 
   function select(sql: string, most: number): Rows {
     const statement = db.prepare<[], unknown[]>(sql);
@@ -101,7 +102,7 @@ function childSource(seconds: number): string {
     process.once("message", (question) => {
       let reply;
       try { reply = (${answer})(require(process.argv[1]), question); } catch (error) { reply = { error: error.message, tables: [] }; }
-      process.send(reply, () => process.exit());
+      process.once("disconnect", () => process.exit()).send(reply);
     });`;
 }
 
@@ -121,8 +122,13 @@ export function askSql(question: Question, seconds: number, signal: AbortSignal)
   });
   const stopped = `The query was stopped: it took over ${seconds} s or ${MOST_MEGABYTES} MB.`;
   return new Promise((resolve, reject) => {
-    child.once("message", (reply) => resolve(reply as SqlAnswer)).on("error", reject);
-    child.once("close", () => reject(new StewardError("tool", stopped, "Ask for less, or simplify it.")));
+    let reply: SqlAnswer | undefined;
+    child.on("error", reject).once("message", (message) => {
+      reply = message as SqlAnswer;
+      child.disconnect();
+    });
+    // Only once it has gone is the file free again.
+    child.once("exit", () => (reply ? resolve(reply) : reject(new StewardError("tool", stopped, "Ask for less."))));
     child.send({ ...question, file: question.file && addressOf(question.file) });
   });
 }

@@ -22,7 +22,6 @@ test("the everyday tools stay cheap, and show their required arguments", async (
   const files = ["read_file", "write_file", "edit_file", "list_files", "search_files", "move_file", "delete_file"];
   const specs = await services.tools.specs([...files, "calculate", "get_weather", "fetch_url"], scope);
   const json = JSON.stringify(specs.map((spec) => ({ type: "function", function: spec })));
-  console.log(json, getEncoding("o200k_base").encode(json).length);
   expect(getEncoding("o200k_base").encode(json).length).toBeLessThan(760);
   expect(specs[1].parameters).toMatchObject({
     required: ["path", "content"],

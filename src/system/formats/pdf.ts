@@ -1,9 +1,19 @@
+import { join } from "node:path";
 import { extractText, getDocumentProxy } from "unpdf";
 import { StewardError } from "../../core/errors.ts";
+import { packageRoot } from "../package-root.ts";
+
+const OPTIONS = {
+  // At any other verbosity the library prints warnings to stdout.
+  verbosity: 0,
+  isEvalSupported: false,
+  // Text in the standard Chinese, Japanese and Korean fonts cannot be read without these tables.
+  cMapUrl: `${join(packageRoot, "dist", "cmaps")}/`,
+  cMapPacked: true,
+};
 
 export async function pdfText(bytes: Buffer): Promise<string> {
-  // At any other verbosity the library prints warnings to stdout.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS);
   try {
     const { text: pages } = await extractText(pdf);
     if (!pages.some((page) => page.trim()))

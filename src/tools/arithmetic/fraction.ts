@@ -3,7 +3,7 @@ import { StewardError } from "../../core/errors.ts";
 /** Numerator and positive denominator. Money and long integers stay exact, which doubles would not keep them. */
 export type Fraction = [bigint, bigint];
 
-const MOST_DIGITS = 1000;
+const MOST_DIGITS = 5000;
 const SHOWN_DIGITS = 15;
 
 const digitsOf = (value: bigint): number => String(value).length;
