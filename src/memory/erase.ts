@@ -3,7 +3,7 @@ import type { Store } from "../storage/store.ts";
 import { echoesOf, withEarlierVersions } from "./facts.ts";
 import { batches, type MemoryRow, type MemoryServices, memoryDb, memoryRows, rowsBySeq } from "./tables.ts";
 import { holders, termsOf } from "./term-index.ts";
-import { eraseCopies, eraseFromLogs, placesHolding } from "./traces.ts";
+import { eraseCopies, eraseFromLogs, placesHolding, threadsGiven } from "./traces.ts";
 
 export interface Forgotten {
   /** How many versions went: the memory itself and those that it had superseded. */
@@ -45,7 +45,8 @@ export async function forget(services: MemoryServices, row: MemoryRow): Promise<
   const erased = new Map(versions.map((version) => [version.id, version]));
   const saved = new Set<string>();
   for (const version of versions) {
-    for (const other of [...(await echoesOf(store, version)), ...(await quotationsOf(store, version))]) {
+    const echoes = await echoesOf(store, version, await threadsGiven(store, version.id));
+    for (const other of [...echoes, ...(await quotationsOf(store, version))]) {
       if (other.saved) saved.add(other.id);
       else erased.set(other.id, other);
     }

@@ -2,8 +2,9 @@ import { searchTerms } from "../context/terms.ts";
 import { StewardError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { t } from "../core/locale.ts";
+import { findSecret } from "../policy/secrets.ts";
 import type { Store } from "../storage/store.ts";
-import { isCleared, isPrivate, type MemoryRow, memoryDb, memoryRows, rowById } from "./tables.ts";
+import { fitsLabels, type MemoryRow, memoryDb, memoryRows, rowById } from "./tables.ts";
 import { insertMemories, type NewMemory } from "./term-index.ts";
 import { topicOf } from "./topics.ts";
 
@@ -36,11 +37,14 @@ export function shareIn(fact: string, text: string): number {
   return terms.filter((term) => held.has(term)).length / (terms.length || 1);
 }
 
-/** The turns and summaries of a memory's own thread that say the same thing. */
-export async function echoesOf(store: Store, row: MemoryRow): Promise<MemoryRow[]> {
-  if (!row.thread || row.kind !== "fact") return [];
-  const others = await memoryRows(store).where("thread", "=", row.thread).where("kind", "!=", "fact").execute();
-  return others.filter(({ text }) => shareIn(row.text, text) >= 0.5);
+/** The turns and summaries that say the same as a memory, in its own thread and in `elsewhere`. */
+export async function echoesOf(store: Store, row: MemoryRow, elsewhere: string[] = []): Promise<MemoryRow[]> {
+  const echoes: MemoryRow[] = [];
+  for (const thread of new Set([...elsewhere, ...(row.thread && row.kind === "fact" ? [row.thread] : [])])) {
+    const others = await memoryRows(store).where("thread", "=", thread).where("kind", "!=", "fact").execute();
+    echoes.push(...others.filter(({ text }) => shareIn(row.text, text) > 0.5));
+  }
+  return echoes;
 }
 
 async function link(store: Store, older: MemoryRow, newer: string, supersede: boolean): Promise<MemoryRow> {
@@ -66,10 +70,9 @@ function checked(text: string): string {
 /** Stores a fact unless it is known. It supersedes `replaces`, and any fact on its topic. */
 export async function storeFact(store: Store, fact: Omit<NewMemory, "kind">, replaces?: MemoryRow): Promise<Stored> {
   const text = checked(fact.text);
+  const labels = { ...fact, private: fact.private || Boolean(findSecret(text)) };
   // What the fact's own thread may not see, it can neither repeat nor replace.
-  const current = (await latestFacts(store)).filter(
-    (row) => !isCleared(row) && (fact.private || !isPrivate(row)) && (fact.tainted || !row.tainted),
-  );
+  const current = (await latestFacts(store)).filter((row) => fitsLabels(row, labels));
   const same = current.find((row) => comparable(row.text) === comparable(text));
   if (same && (same.saved || !fact.saved) && !(replaces && fact.saved)) return { row: same, known: true, older: [] };
 

@@ -2,21 +2,22 @@ import { searchTerms } from "../context/terms.ts";
 import type { MemoryRow } from "./tables.ts";
 
 export type Scores = Map<number, number>;
-const P = (k: string, d: number): number => Number(process.env[`P_${k}`] ?? d);
 
 /** BM25's constants. Memories are short, so length counts for less than it does in documents. */
-const SATURATION = P("K", 1.2);
-const LENGTH_EFFECT = P("B", 0.4);
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.4;
 /** The share of a turn's evidence that goes to the turn this far after it. An answer seldom repeats the question. */
 const LENT = new Map([
-  [-2, P("LM2", 0.25)],
-  [-1, P("LM1", 0.3)],
-  [1, P("L1", 0.4)],
-  [2, P("L2", 0.25)],
+  [-2, 0.25],
+  [-1, 0.3],
+  [1, 0.4],
+  [2, 0.25],
 ]);
-const LENT_TO_ANSWER = P("LA", 0.7);
-const NAMED_SPEAKER = P("SP", 1.8);
-const ONLY_ASKS = P("Q", 0.8);
+const LENT_TO_ANSWER = 0.7;
+const NAMED_SPEAKER = 1.8;
+/** So that what turns borrow does not lift them above a fact that matches as well. */
+const TURN_SCALE = 0.6;
+const ONLY_ASKS = 0.8;
 
 export const aroundOf = (seq: number): number[] => [seq, ...[...LENT.keys()].map((offset) => seq + offset)];
 
@@ -64,8 +65,7 @@ export function inContext(rows: MemoryRow[], own: Scores, named: Map<string, str
         if (lender?.kind !== "turn" || lender.source !== row.source) continue;
         shares += (offset === 1 && asks(lender) ? LENT_TO_ANSWER : share) * (own.get(lender.seq) ?? 0);
       }
-      score = (score + shares) * (asks(row) ? ONLY_ASKS : 1) * row.terms.length ** P("LEN", 0);
-      score *= P("TURN", 0.6);
+      score = (score + shares) * (asks(row) ? ONLY_ASKS : 1) * TURN_SCALE;
     }
     if (named.has(row.speaker ?? "")) score *= NAMED_SPEAKER;
     if (score > 0) scores.set(row.seq, score);

@@ -5,12 +5,14 @@ import { aroundOf, best, inContext, namedSpeakers, type Scores, wordScores } fro
 import { type MemoryRow, memoryDb, rowById, rowsBySeq } from "./tables.ts";
 import { holders, UNASKED } from "./term-index.ts";
 
-const P = (k: string, d: number): number => Number(process.env[`P_${k}`] ?? d);
 const LONGEST_QUERY = 2000;
-const CHARACTER_WEIGHT = P("CH", 0.6);
-const MEANING_WEIGHT = P("MW", 0.6);
+/** What other evidence counts for, beside a word. */
+const DATE_WEIGHT = 0.6;
+const NAME_WEIGHT = 0.1;
+const CHARACTER_WEIGHT = 0.6;
+const MEANING_WEIGHT = 0.6;
 /** How much of the index a search reads, and how many memories it then looks at closely. */
-const EFFORT = { asked: { entries: 40_000, candidates: P("C", 100) }, unasked: { entries: 4000, candidates: 40 } };
+const EFFORT = { asked: { entries: 40_000, candidates: 100 }, unasked: { entries: 4000, candidates: 40 } };
 
 export interface SearchOptions {
   limit: number;
@@ -23,14 +25,16 @@ export interface SearchOptions {
 
 function queryTerms(query: string): Map<string, number> {
   const text = query.slice(0, LONGEST_QUERY);
-  const counts = new Map<string, number>();
-  for (const term of characterTerms(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const weights = new Map([...counts].map(([term, count]) => [term, CHARACTER_WEIGHT * count ** P("QTF", 0.5)]));
-  counts.clear();
-  for (const term of searchTerms(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  for (const [term, count] of counts) weights.set(term, count ** P("QTF", 0.5));
-  for (const term of dateTerms(text)) weights.set(term, P("D", 0.6));
-  return weights;
+  const weighed = (terms: string[], weight: number): [string, number][] => {
+    const counts = new Map<string, number>();
+    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    return [...counts].map(([term, count]) => [term, weight * Math.sqrt(count)]);
+  };
+  return new Map([
+    ...weighed(characterTerms(text), CHARACTER_WEIGHT),
+    ...weighed(dateTerms(text), DATE_WEIGHT),
+    ...weighed(searchTerms(text), 1),
+  ]);
 }
 
 /** Weighs each term by its rarity, and gives each memory the sum of the weights of those that it holds. */
@@ -89,7 +93,7 @@ export async function search(store: Store, query: string, options: SearchOptions
 
   // A speaker's name says whose turns to prefer, and not that the turns which greet them are wanted.
   const named = namedSpeakers(rows, new Set(weights.keys()));
-  for (const term of [...named.values()].flat()) weights.set(term, (weights.get(term) ?? 0) * P("NM", 0.1));
+  for (const term of [...named.values()].flat()) weights.set(term, (weights.get(term) ?? 0) * NAME_WEIGHT);
   const words = wordScores(rows, weights);
   const scores = inContext(rows, likeness ? fuse(words, likeness, rows, nearest) : words, named);
 

@@ -5,6 +5,8 @@ import type { Store } from "../storage/store.ts";
 
 export const KINDS = ["fact", "summary", "turn"] as const;
 export type MemoryKind = (typeof KINDS)[number];
+/** With the thread's id, the source of its turns and summaries. */
+export const THREAD_SOURCE = "thread:";
 export type MemoryServices = Pick<Services, "home" | "config" | "store" | "models">;
 
 export interface Memory extends Labels {
@@ -64,6 +66,10 @@ export const memoryRows = (store: Pick<Store, "db">) =>
 export const isPrivate = (row: MemoryRow): boolean => Boolean(row.private || row.threadPrivate);
 /** Of a cleared thread, only what the user saved may reach a model. */
 export const isCleared = (row: MemoryRow): boolean => Boolean(row.cleared && !row.saved);
+
+/** Whether a thread with these labels may be given the memory as it is. */
+export const fitsLabels = (row: MemoryRow, labels: Partial<Labels>): boolean =>
+  !isCleared(row) && (labels.private || !isPrivate(row)) && (labels.tainted || !row.tainted);
 
 export const memoryOf = (row: MemoryRow): Memory => ({
   id: row.id,

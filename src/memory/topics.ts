@@ -26,14 +26,3 @@ export function topicOf(fact: string): string | undefined {
   }
   return undefined;
 }
-
-const ASKS =
-  /[?？]\s*$|[吗呢]\s*$|什么|怎么|哪[里儿个些]|^\s*(what|where|when|who|which|why|how|can|could|do|does|is|are) /i;
-const ORDERS = /\bI(?:'d| would)? (?:want|need|like) (?:you|to)\b|[帮给替诉醒]我|我(?:想|要|需要)/i;
-const ABOUT_SELF = /(?:^|[.,!:;] *|\b(?:and|but|that|so) )(?:i|we|my|our)\b|\bcall me\b|我/i;
-
-/** Whether the user tells something about themselves. An old question or order must not come back as if it were new. */
-export const tellsOfSelf = (text: string): boolean =>
-  text
-    .split(/(?<=[.!?] |[。！？\n])/)
-    .some((sentence) => ABOUT_SELF.test(sentence) && !ASKS.test(sentence) && !ORDERS.test(sentence));

@@ -29,6 +29,12 @@ async function rewriteEvent({ db }: Store, seq: number, body: string): Promise<v
   await db.updateTable("events").set({ body }).where("seq", "=", seq).execute();
 }
 
+/** The threads in which a model was given this memory. */
+export async function threadsGiven({ db }: Store, id: string): Promise<string[]> {
+  const given = db.selectFrom("events").select("thread").distinct().where("type", "=", "recalled");
+  return (await given.where(holds("body", `"id":${JSON.stringify(id)}`)).execute()).map(({ thread }) => thread);
+}
+
 /** Erases the copies that recalling made: notes beside messages, the tool's results and the logs of both. */
 export async function eraseCopies(store: Store, rows: MemoryRow[]): Promise<void> {
   const { db } = store;

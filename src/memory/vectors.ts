@@ -1,5 +1,6 @@
 import { prompt } from "../context/prompts.ts";
 import { fitTokens } from "../context/tokens.ts";
+import { localOnlyThreads } from "./background.ts";
 import type { Scores } from "./rank.ts";
 import { isPrivate, type MemoryRow, type MemoryServices, memoryDb, memoryRows } from "./tables.ts";
 
@@ -30,11 +31,14 @@ function cosine(a: Float32Array, bytes: Uint8Array): number {
   return product / Math.sqrt(aa * bb) || 0;
 }
 
-/** False if no embedding model may see them. All must be private, or none. */
-export async function embedRows(services: MemoryServices, rows: MemoryRow[], signal?: AbortSignal): Promise<boolean> {
+/** False if no embedding model may see them. */
+export async function embedRows(
+  services: MemoryServices,
+  rows: MemoryRow[],
+  options: { private: boolean; signal?: AbortSignal },
+): Promise<boolean> {
   const texts = rows.map(({ text }) => fitTokens(text, MOST_TOKENS));
-  const secret = rows.some(isPrivate) || services.config.permissions.local_only;
-  const embedded = await services.models.embed(texts, { private: secret, signal });
+  const embedded = await services.models.embed(texts, options);
   if (!embedded) return false;
   const model = modelOf(services);
   const db = memoryDb(services.store);
@@ -75,8 +79,16 @@ export async function embedBacklog(services: MemoryServices, options: BacklogOpt
   let done = 0;
   let rows = await pending.execute();
   while (rows.length && (await goOn(done))) {
-    for (const group of [rows.filter(isPrivate), rows.filter((row) => !isPrivate(row))])
-      if (group.length && (await embedRows(services, group, signal))) done += group.length;
+    const local = await localOnlyThreads(
+      services.store,
+      rows.map(({ thread }) => thread ?? ""),
+    );
+    const staysHere = (row: MemoryRow): boolean =>
+      isPrivate(row) || local.has(row.thread ?? "") || services.config.permissions.local_only;
+    for (const secret of [true, false]) {
+      const group = rows.filter((row) => staysHere(row) === secret);
+      if (group.length && (await embedRows(services, group, { private: secret, signal }))) done += group.length;
+    }
     rows = await pending.where("seq", "<", rows.at(-1)?.seq ?? 0).execute();
   }
   return done;

@@ -17,7 +17,10 @@ test("Chinese gives pairs, and single characters apart", () => {
 
 test("any text can be stored and searched for, and finds itself if it has a term", async () => {
   const { services } = await user().app();
-  const piece = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom('"', "*", " NEAR(", " OR ", "猫", "c++", "-"));
+  const piece = fc.oneof(
+    fc.string({ unit: "grapheme" }),
+    fc.constantFrom('"', "*", " NEAR(", " OR ", "猫", "c++", "-"),
+  );
   const finds = fc.asyncProperty(fc.array(piece, { maxLength: 6 }), async (pieces) => {
     const text = `${pieces.join("")}.`;
     const { memory } = await addMemory(services, text);
