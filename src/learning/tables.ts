@@ -21,8 +21,8 @@ export interface LessonTable {
   task: string;
   /** The advice, or the name of the tool or model. */
   text: string;
-  /** JSON: the threads whose words it was written from. */
-  threads: string;
+  /** JSON: the runs and threads that it was drawn from. */
+  origin: string;
   status: "kept" | "rejected" | "reverted";
   /** JSON of the Trial. */
   trial: string;

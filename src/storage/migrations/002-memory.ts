@@ -69,7 +69,7 @@ export const memory: Migration = {
         type: "text",
         task: "text",
         text: "text",
-        threads: "text",
+        origin: "text",
         status: "text",
         trial: "text",
         at: "text",

@@ -1,0 +1,22 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import { LearnState, proposeNode, reportNode, reviewNode, tryNode } from "../src/learning/nodes.ts";
+import type { Graph, Services } from "../src/services.ts";
+
+const whileUntried = ({ untried }: typeof LearnState.State) => (untried.length ? "try" : "report");
+
+/** One proposal a step, so that a run that is stopped goes on with the next. */
+export const buildLearn = (services: Services): Graph =>
+  new StateGraph(LearnState)
+    .addNode("review", reviewNode(services))
+    .addNode("propose", proposeNode(services))
+    .addNode(
+      "try",
+      tryNode(services, () => import("../src/eval/everyday.ts")),
+    )
+    .addNode("report", reportNode(services))
+    .addEdge(START, "review")
+    .addEdge("review", "propose")
+    .addConditionalEdges("propose", whileUntried, ["try", "report"])
+    .addConditionalEdges("try", whileUntried, ["try", "report"])
+    .addEdge("report", END)
+    .compile({ name: "learn", checkpointer: services.store.checkpointer });
