@@ -21,10 +21,10 @@ export function createCatalog(services: Services): GraphCatalog {
     ...(await (await import("./workflow-entries.ts")).workflowEntries(services)),
   ];
 
-  async function build(name: string): Promise<Graph> {
+  async function find(name: string): Promise<GraphEntry> {
     const named = (entry: GraphEntry): boolean => entry.name === name;
     const entry = basicEntries().find(named) ?? (await list()).find(named);
-    if (entry) return (await entry.build(services)).withConfig(graphLimits) as Graph;
+    if (entry) return entry;
     const names = (await list()).map((each) => each.name).join(", ");
     throw new StewardError(
       "not_found",
@@ -33,12 +33,11 @@ export function createCatalog(services: Services): GraphCatalog {
     );
   }
 
-  return {
-    list,
-    async get(name) {
-      const graph = built.get(name) ?? (await build(name));
-      built.set(name, graph);
-      return graph;
-    },
-  };
+  async function build(entry: GraphEntry): Promise<Graph> {
+    const graph = (await entry.build(services)).withConfig(graphLimits) as Graph;
+    if (!entry.changes) built.set(entry.name, graph);
+    return graph;
+  }
+
+  return { list, get: async (name) => built.get(name) ?? build(await find(name)) };
 }

@@ -56,12 +56,14 @@ export type Graph = Pregel<any, any, any, any, any> & Runnable;
 export interface GraphEntry {
   name: string;
   description: string;
+  /** It comes from a file that may be edited, so it is built for each run. */
+  changes?: boolean;
   build(services: Services): Graph | Promise<Graph>;
 }
 
 export interface GraphCatalog {
   list(): Promise<GraphEntry[]>;
-  /** Built once. Fails with the code "not_found". */
+  /** Fails with the code "not_found". */
   get(name: string): Promise<Graph>;
 }
 

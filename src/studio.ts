@@ -13,6 +13,16 @@ const factory = (name: string) => async (): Promise<Graph> => {
 
 export const assistant = factory("assistant");
 export const chat = factory("chat");
+export const supervisor = factory("supervisor");
+export const planner = factory("planner");
+export const pipeline = factory("pipeline");
+export const peers = factory("peers");
+export const files = factory("files");
+export const web = factory("web");
+export const data = factory("data");
+export const organize = factory("organize");
+export const meeting = factory("meeting");
+export const learn = factory("learn");
 
 /** The dev server has no login, and CORS alone would still let any web page start a run without reading its reply. */
 export const guard = new Hono().use(async ({ req, text }, next) => {
