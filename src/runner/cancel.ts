@@ -14,7 +14,11 @@ const here = new Map<string, Set<AbortController>>();
 export const forgetCancellation = (store: Store, run: string): Promise<void> => store.kv.delete(wish(run));
 
 /** `runner.execute`, stopped when any process calls `cancelRun`. */
-export async function executeCancellably({ store, runner }: Services, run: string, watcher: Watcher): Promise<void> {
+export async function executeCancellably(
+  { store, runner }: Services,
+  run: string,
+  watcher: Watcher,
+): Promise<RunFinished> {
   const stop = new AbortController();
   const stops = (here.get(run) ?? new Set()).add(stop);
   here.set(run, stops);
@@ -25,13 +29,20 @@ export async function executeCancellably({ store, runner }: Services, run: strin
   try {
     await look();
     const signal = watcher.signal ? AbortSignal.any([watcher.signal, stop.signal]) : stop.signal;
-    await runner.execute(run, { ...watcher, signal });
+    const result = await runner.execute(run, { ...watcher, signal });
     if (stop.signal.aborted) await forgetCancellation(store, run);
+    return result;
   } finally {
     clearInterval(timer);
     stops.delete(stop);
     if (!stops.size) here.delete(run);
   }
+}
+
+/** Carries a run out in this process, whatever the database. An earlier cancellation of it no longer counts. */
+export async function executeHere(services: Services, run: string, watcher: Watcher): Promise<RunFinished> {
+  await forgetCancellation(services.store, run);
+  return executeCancellably(services, run, watcher);
 }
 
 /** Ends a run that no process is working on, so that those who follow its events see the end. */

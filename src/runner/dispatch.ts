@@ -1,6 +1,6 @@
 import type { Watcher } from "../core/run.ts";
 import type { Services } from "../services.ts";
-import { executeCancellably, forgetCancellation } from "./cancel.ts";
+import { executeHere, forgetCancellation } from "./cancel.ts";
 
 export { cancelRun } from "./cancel.ts";
 
@@ -9,9 +9,9 @@ export { cancelRun } from "./cancel.ts";
  * On PostgreSQL it resolves once the queue has the run: follow it with `store.runs.events`, stop it with `cancelRun`.
  */
 export async function dispatch(services: Services, run: string, watcher: Watcher = {}): Promise<void> {
+  if (services.store.dialect === "sqlite") return void (await executeHere(services, run, watcher));
   await forgetCancellation(services.store, run);
-  if (services.store.dialect === "sqlite") await executeCancellably(services, run, watcher);
-  else await (await import("./queue.ts")).enqueue(services, run, watcher.interactive ?? false);
+  await (await import("./queue.ts")).enqueue(services, run, watcher.interactive ?? false);
 }
 
 /** Carries out queued runs until `signal` is aborted, then finishes those in hand. SQLite has no queue. */

@@ -1,10 +1,14 @@
+import { existsSync } from "node:fs";
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type PgBoss from "pg-boss";
 import { explain } from "../core/errors.ts";
+import type { RunStatus } from "../core/events.ts";
 import { t } from "../core/locale.ts";
 import type { Services } from "../services.ts";
 import { Superseded } from "../storage/postgres-presence.ts";
 import type { Run } from "../storage/runs.ts";
+import type { Store } from "../storage/store.ts";
 import { endIdleRun, executeCancellably } from "./cancel.ts";
 import { type Job, QUEUE, type QueueDb, queueDb, send, startQueue, within } from "./queue.ts";
 
@@ -19,6 +23,27 @@ type Taken = PgBoss.JobWithMetadata<Job>;
 /** A job may come twice. A run that has ended since it was sent, or was erased, needs nothing more. */
 const isSettled = (run: Run, job: Job): boolean =>
   run.finished !== job.finished && run.status !== "running" && run.status !== "waiting";
+
+/** A worker can die between storing a run's end and its last event, which those who follow the run wait for. */
+async function ensureLastEvent({ runs }: Store, { id, thread, status, text, error }: Run): Promise<void> {
+  if ((await runs.events(id)).at(-1)?.event.type === "run_finished") return;
+  const end = { run: id, thread, status: status as RunStatus, text, error: error ?? undefined };
+  await runs.record(id, thread, [{ type: "run_finished", ...end, at: Date.now() }]);
+}
+
+function obstacleTo({ thread, workspace }: Run, deaths: number): string | undefined {
+  const resume = `steward resume --thread ${thread}`;
+  if (deaths >= MOST_DEATHS)
+    return t(
+      `${deaths} workers died during this run. To try again: ${resume}`,
+      `已有 ${deaths} 个工作进程在这次运行中退出。重试：${resume}`,
+    );
+  if (existsSync(workspace)) return undefined;
+  return t(
+    `The worker on ${hostname()} has no folder ${workspace}. Mount it at that path on every worker's host, then: ${resume}`,
+    `${hostname()} 上的工作进程找不到文件夹 ${workspace}。请在每台主机上把它挂载到同一路径，然后运行：${resume}`,
+  );
+}
 
 class QueueWorker {
   readonly #services: Services;
@@ -99,15 +124,13 @@ class QueueWorker {
   async #carryOut({ id, data, retryCount }: Taken): Promise<void> {
     const { store } = this.#services;
     const run = await store.runs.get(data.run);
-    if (run && !isSettled(run, data)) {
-      const gaveUp = t(
-        `${MOST_DEATHS} workers died during this run. To try again: steward resume --thread ${run.thread}`,
-        `已有 ${MOST_DEATHS} 个工作进程在这次运行中退出。重试：steward resume --thread ${run.thread}`,
-      );
-      if (retryCount >= MOST_DEATHS) await endIdleRun(store, run, "failed", gaveUp);
+    if (run && isSettled(run, data)) await ensureLastEvent(store, run);
+    else if (run) {
+      const obstacle = obstacleTo(run, retryCount);
+      if (obstacle) await endIdleRun(store, run, "failed", obstacle);
       else await executeCancellably(this.#services, run.id, { interactive: data.interactive });
       // The run could not even write down its end. The sweep sends it round again.
-      if ((await store.runs.get(run.id))?.status === "running") return;
+      if (["queued", "running"].includes((await store.runs.get(run.id))?.status ?? "")) return;
     }
     await this.#db.transaction().execute(async (db) => {
       await db.deleteFrom("deliveries").where("seq", "=", data.delivery).execute();

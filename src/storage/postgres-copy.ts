@@ -6,7 +6,7 @@ import type { Checkpointer, Database, Db } from "./database.ts";
 import { Leases, threadLease } from "./leases.ts";
 
 /** Checkpoints go through the checkpointers; the rest belongs to a database or to its processes. */
-const NOT_COPIED = ["checkpoints", "checkpoint_writes", "migrations", "leases", "departed"];
+const NOT_COPIED = /^(checkpoint.*|migrations|leases|departed)$/;
 /** What merely opening a database may have put there. The copy's rows replace it. */
 const MAY_HOLD_ROWS = ["kv"];
 /** With up to a hundred columns, still below PostgreSQL's 65,535 parameters. */
@@ -19,8 +19,8 @@ type AnyDb = Kysely<Record<string, Row>>;
 async function tablesOf(sqlite: AnyDb): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
     select name from pragma_table_list
-    where schema = 'main' and type = 'table' and name not like 'sqlite_%' order by name`.execute(sqlite);
-  return rows.map(({ name }) => name).filter((name) => !NOT_COPIED.includes(name));
+    where schema = 'main' and type = 'table' and name not glob 'sqlite_*' order by name`.execute(sqlite);
+  return rows.map(({ name }) => name).filter((name) => !NOT_COPIED.test(name));
 }
 
 async function ensureEmpty(postgres: AnyDb, tables: string[]): Promise<void> {

@@ -8,7 +8,9 @@ import { Client, SCHEMA, settingsFor, unreachable } from "./postgres-client.ts";
 import { PostgresPresence } from "./postgres-presence.ts";
 import type { Tables } from "./tables.ts";
 
-export async function tablesIn(db: Db, schema: string): Promise<string[]> {
+const BACKUP = `${SCHEMA}_format_`;
+
+async function tablesIn(db: Db, schema: string): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
     select tablename as name from pg_tables where schemaname = ${schema}`.execute(db);
   return rows.map(({ name }) => name);
@@ -29,11 +31,17 @@ const exclusively = (db: Db, work: (db: Db) => Promise<void>): Promise<void> =>
 /** Copies every table into the schema steward_format_N. */
 async function backUp(db: Db, version: number): Promise<void> {
   if ((await versionOf(db)) > version) return;
-  const copy = `${SCHEMA}_format_${version}`;
+  const copy = BACKUP + version;
   await db.schema.dropSchema(copy).ifExists().cascade().execute();
   await db.schema.createSchema(copy).execute();
   for (const table of await tablesIn(db, SCHEMA))
     await sql`create table ${sql.id(copy, table)} as table ${sql.id(SCHEMA, table)}`.execute(db);
+}
+
+export async function backupSchemas(db: Db): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`
+    select nspname as name from pg_namespace where starts_with(nspname, ${BACKUP})`.execute(db);
+  return rows.map(({ name }) => `PostgreSQL: ${name}`);
 }
 
 /** Frees the space of deleted rows for reuse. The server's log and its backups are out of Steward's reach. */

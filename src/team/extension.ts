@@ -23,8 +23,9 @@ export function teamExtension(services: Services): Extension {
     brief: async (text, _scope, canUseTools) =>
       canUseTools && ASKS_FOR_A_TEAM.test(text) ? { offer: ["delegate"] } : {},
     async eraseThread(thread) {
-      await (await import("./board.ts")).eraseBoards(services.store.db, thread);
-      return [];
+      const { db, dialect } = services.store;
+      await (await import("./board.ts")).eraseBoards(db, thread);
+      return dialect === "postgres" ? (await import("../storage/postgres.ts")).backupSchemas(db) : [];
     },
     close: async () => void (await Promise.allSettled(cancellations)),
   };

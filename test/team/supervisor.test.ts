@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call, toolResults } from "../support/model-server.ts";
-import { hasActed, never, task, team, textIn } from "./support.ts";
+import { hasActed, never, task, team, textIn, until } from "./support.ts";
 
 const planOf = (...tasks) => JSON.stringify({ tasks });
 const streamed = ({ of }) => of("text").map(({ text }) => text);
@@ -8,14 +8,10 @@ const once = (name, args) => (request) => (hasActed(request) ? toolResults(reque
 
 describe("planning", () => {
   test("ready tasks overlap, and each sees only its own task and what it needs", async () => {
-    let bothAsked;
-    const together = new Promise((resolve) => {
-      bothAsked = resolve;
-    });
     const { model, run } = await team({
       plan: planOf(task("c", "data", ["a"], { input: "the input", output: "a table" }), task("a"), task("b", "web")),
-      a: () => together.then(() => "RESULT-a"),
-      b: () => bothAsked() ?? "RESULT-b",
+      a: () => until(() => model.of("b").length).then(() => "RESULT-a"),
+      b: () => until(() => model.of("a").length).then(() => "RESULT-b"),
       merge: { pieces: ["All ", "done."] },
     });
     const result = await run("the whole goal", { graph: "supervisor" });
@@ -26,7 +22,12 @@ describe("planning", () => {
     for (const part of ["RESULT-a", "the input", "a table"]) expect(seen).toContain(part);
     expect(seen).not.toMatch(/TASK-[ab]|RESULT-b|whole goal/);
     expect(textIn(model.of("merge")[0])).toMatch(/RESULT-c[\s\S]*RESULT-b[\s\S]*the whole goal/);
-    expect(result.of("task_finished").map(({ id, ok }) => ok && id)).toEqual(["b", "a", "c"]);
+    expect(
+      result
+        .of("task_finished")
+        .map(({ id, ok }) => ok && id)
+        .sort(),
+    ).toEqual(["a", "b", "c"]);
   });
 
   test("a faulty plan is sent back once with its faults", async () => {
@@ -37,7 +38,10 @@ describe("planning", () => {
 
   test("a second faulty plan ends the run before any work", async () => {
     const { model, run } = await team({ plan: planOf(task("a", "files", ["a"])) });
-    expect((await run("go", { graph: "supervisor" })).end).toMatchObject({ status: "failed", error: /cycle/ });
+    expect((await run("go", { graph: "supervisor" })).end).toMatchObject({
+      status: "failed",
+      error: expect.stringContaining("cycle"),
+    });
     expect(model.requests).toHaveLength(2);
   });
 
