@@ -73,3 +73,12 @@ export async function liveModel() {
   }
   throw new CannotSetUp(`no model could be had from ${HUB}. Set HF_ENDPOINT to a mirror, or LIVE_GGUF to a file.`);
 }
+
+/** A folder to link as `engine` into a scratch home, so that the embedded engine is installed only once. */
+export async function liveEngine(gguf) {
+  const home = path.join(liveFolder, "home");
+  const program = path.resolve(import.meta.dirname, "../dist/steward.cjs");
+  const firstUse = [program, "run", "--graph", "chat", "--model", gguf, "--max-tokens", "1", "hello"];
+  await run(process.execPath, firstUse, { env: { ...process.env, STEWARD_HOME: home } });
+  return path.join(home, "engine");
+}

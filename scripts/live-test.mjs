@@ -1,11 +1,12 @@
 // Sets up real weights and servers, and runs test/live. Arguments are passed on to Vitest.
 import { parseCLI, startVitest } from "vitest/node";
-import { liveModel } from "./live-model.mjs";
+import { liveEngine, liveModel } from "./live-model.mjs";
 import { CannotSetUp, liveProgram } from "./live-setup.mjs";
 
 try {
   await liveProgram("llama-server");
   process.env.LIVE_GGUF = await liveModel();
+  process.env.LIVE_ENGINE = await liveEngine(process.env.LIVE_GGUF);
 } catch (error) {
   if (!(error instanceof CannotSetUp)) throw error;
   console.error(`The live tests cannot run here, and nothing was tested: ${error.message}`);

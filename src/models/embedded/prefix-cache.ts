@@ -21,9 +21,11 @@ export class PrefixCache {
 
   /** Puts the sequence just after `tokens`, if that state was saved. */
   async restore(sequence: Sequence, tokens: number[]): Promise<boolean> {
-    const path = this.pathOf(tokens);
-    if (!existsSync(path)) return false;
+    const path = this.files().find((each) => each.startsWith(this.stemOf(tokens)));
+    if (!path) return false;
     try {
+      // llama.cpp ends the whole process on a truncated file, so the name records the size.
+      if (!path.endsWith(`-${statSync(path).size}`)) throw new Error("truncated");
       await sequence.clearHistory();
       await sequence.loadStateFromFile(path, { acceptRisk: true });
       await utimes(path, new Date(), new Date());
@@ -40,16 +42,19 @@ export class PrefixCache {
     try {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
       await sequence.saveStateToFile(partial);
-      await rename(partial, this.pathOf(tokens));
-      const files = readdirSync(this.folder).map((name) => join(this.folder, name));
-      const newestFirst = files.sort((one, other) => statSync(other).mtimeMs - statSync(one).mtimeMs);
+      await rename(partial, `${this.stemOf(tokens)}-${statSync(partial).size}`);
+      const newestFirst = this.files().sort((one, other) => statSync(other).mtimeMs - statSync(one).mtimeMs);
       for (const old of newestFirst.slice(KEPT_FILES)) await rm(old, { force: true });
     } catch {
       await rm(partial, { force: true }).catch(() => {});
     }
   }
 
-  private pathOf(tokens: number[]): string {
+  private files(): string[] {
+    return existsSync(this.folder) ? readdirSync(this.folder).map((name) => join(this.folder, name)) : [];
+  }
+
+  private stemOf(tokens: number[]): string {
     return join(this.folder, createHash("sha256").update(`${this.identity} ${tokens}`).digest("hex").slice(0, 32));
   }
 }
