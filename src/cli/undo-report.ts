@@ -1,12 +1,19 @@
+import type { FileChange } from "../core/events.ts";
 import { t } from "../core/locale.ts";
 import type { UndoReport } from "../gate/undo.ts";
 import { changeList, changeText } from "./terminal/narrator.ts";
 
+function reversalText({ kind, path, to }: FileChange): string {
+  if (kind === "move") return `${t("put back", "移回")} ${to} → ${path}`;
+  if (kind === "modify" || kind === "delete") return `${t("restored", "恢复")} ${path}`;
+  return `${t("removed ", "移除")} ${path}${kind === "folder" ? "/" : ""}`;
+}
+
 export function undoText({ reverted, skipped }: UndoReport): string {
   const refusals = skipped.map((change) => `  ${changeText(change)}${t(": ", "：")}${change.reason}`);
   const lines = [
-    ...(reverted.length ? [t("Reverted:", "已撤销："), ...changeList(reverted)] : []),
-    ...(skipped.length ? [t("Not reverted:", "未能撤销："), ...refusals] : []),
+    ...(reverted.length ? [t("Undone:", "已撤销："), ...changeList(reverted, reverted.length, reversalText)] : []),
+    ...(skipped.length ? [t("Not undone:", "未能撤销："), ...refusals] : []),
   ];
   return lines.join("\n") || nothingToUndo();
 }

@@ -20,6 +20,8 @@ export interface TrialOptions {
   signal?: AbortSignal;
   /** Called on the scratch services before any case that uses them. */
   prepare?(scratch: Services): Promise<void>;
+  /** Counts a model that cannot be reached as a failure of each case. */
+  neverGiveUp?: boolean;
   onResult?(result: Result): void;
   /** For what comes before the first reply, such as a download and its progress. */
   onEvent?(event: RunEvent): void;
@@ -93,7 +95,7 @@ const MOST_UNANSWERED = 3;
 /** Tries each case in turn, until cancelled. A model that cannot be reached is an error, not a score of nothing. */
 export async function tryEach<Case>(
   cases: Case[],
-  { signal, onResult }: TrialOptions,
+  { signal, onResult, neverGiveUp }: TrialOptions,
   tryOne: (one: Case) => Promise<Omit<Result, "passed" | "ms"> & { unreachable: boolean }>,
 ): Promise<Result[]> {
   const results: Result[] = [];
@@ -102,7 +104,7 @@ export async function tryEach<Case>(
     const began = performance.now();
     const { unreachable, ...tried } = await tryOne(one);
     if (signal?.aborted) break;
-    unanswered = unreachable ? unanswered + 1 : 0;
+    unanswered = unreachable && !neverGiveUp ? unanswered + 1 : 0;
     if (unanswered === Math.min(MOST_UNANSWERED, cases.length)) throw new StewardError("model", tried.error ?? "");
     const result = { ...tried, passed: !tried.faults.length, ms: Math.round(performance.now() - began) };
     results.push(result);

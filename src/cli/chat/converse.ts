@@ -54,6 +54,8 @@ async function atTerminal(session: Session): Promise<void> {
   let history = await pastMessages(store);
   const keyboard = new Keyboard();
   session.keyboard = keyboard;
+  // Leaving by `exit` gives the terminal back. A run cut short this way can be resumed.
+  process.once("SIGTERM", () => process.exit(EXIT_CODES.cancelled));
   try {
     for (let line: string | undefined = "\n"; !session.left; ) {
       if (line) tell();

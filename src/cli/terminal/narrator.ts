@@ -1,4 +1,5 @@
-import type { FileChange, RunEvent } from "../../core/events.ts";
+import { prompt } from "../../context/prompts.ts";
+import type { FileChange, RunEvent, RunFinished } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 
@@ -51,10 +52,16 @@ export function changeText({ kind, path, to }: FileChange): string {
 }
 
 /** The first few of `total` changes, indented. */
-export function changeList(changes: FileChange[], total = changes.length): string[] {
-  const shown = changes.slice(0, MOST_CHANGES).map(changeText);
+export function changeList(changes: FileChange[], total = changes.length, textOf = changeText): string[] {
+  const shown = changes.slice(0, MOST_CHANGES).map(textOf);
   const more = total - shown.length;
   return [...shown, ...(more > 0 ? [t(`and ${more} more`, `另有 ${more} 项`)] : [])].map((text) => `  ${text}`);
+}
+
+/** A denial is worded for the model. The person who gave it needs only a reminder. */
+function refusalText(reason: string): string {
+  const denied = prompt("gate/denied", { reason: "" }).trim();
+  return reason.startsWith(denied) ? t("you said no", "你已拒绝") : oneLine(reason, 300);
 }
 
 const took = (ms: number): string => (ms < 1000 ? "" : ` (${(ms / 1000).toFixed(1)} s)`);
@@ -94,7 +101,7 @@ export class Narrator {
         return [...short("quiet", `✓ ${call}${took(event.ms)}`), ...lines("plain", ...card)];
       }
       case "tool_refused":
-        return lines("warning", `✗ ${event.name}: ${oneLine(event.reason, 300)}`);
+        return lines("warning", `✗ ${event.name}: ${refusalText(event.reason)}`);
       case "task_started":
         this.running.set(event.id, `${event.id} (${event.worker})`);
         return short("plain", `▸ ${event.id} (${event.worker}): ${oneLine(event.input, 200)}`);
@@ -119,10 +126,15 @@ export class Narrator {
       case "run_finished":
         this.running.clear();
         if (event.status === "cancelled") return lines("quiet", t("Cancelled.", "已取消。"));
-        return event.error ? lines(event.status === "failed" ? "bad" : "warning", event.error) : [];
+        return event.error ? lines(event.status === "failed" ? "bad" : "warning", this.#advice(event)) : [];
       default:
         return [];
     }
+  }
+
+  #advice({ error = "", thread }: RunFinished): string {
+    const resume = `steward resume --thread ${thread}`;
+    return this.#telling.inChat ? error.replace(resume, "/resume") : error.replace(resume, () => `\n  ${resume}`);
   }
 
   #receipt({ run, changes, total, actions }: Extract<RunEvent, { type: "receipt" }>): Line[] {

@@ -103,7 +103,7 @@ export class RichView implements View {
     const painted = lines.flatMap(({ text, tone, short }) => {
       const safe = stripControls(text);
       if (short) return paint(cut(safe, screenWidth()), ...TONES[tone]);
-      return safe.split("\n").map((line) => paint(line, ...TONES[tone]));
+      return wrap([{ text: safe, styles: TONES[tone] }], screenWidth());
     });
     this.#area.commit([...reply, ...gap, ...painted]);
     this.#reply = undefined;

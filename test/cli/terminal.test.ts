@@ -1,0 +1,97 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import path from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { call, modelServer, script, toolResults } from "../support/model-server.ts";
+import { program, user } from "../support/user.ts";
+
+/** The program in a real terminal, 60 by 20. When it ends, its exit code is left on the screen. */
+function inTerminal(me, args = [], env = {}) {
+  const tmux = (...words) =>
+    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", path.join(me.root, "tmux"), ...words], {
+      env: { ...me.environment, LC_CTYPE: "C.UTF-8", ...env },
+      encoding: "utf8",
+    });
+  const command = ["sh", "-c", 'trap : INT; "$@"; echo "exit $?"; read _', "sh", process.execPath, program, ...args];
+  tmux("new-session", "-d", "-x", "60", "-y", "20", "-c", me.workspace, ...command);
+  onTestFinished(() => void tmux("kill-server"));
+  const screen = (...flags) => tmux("capture-pane", "-p", "-S", "-", ...flags).trimEnd();
+  return {
+    screen,
+    keys: (...keys) => tmux("send-keys", ...keys),
+    paste: (text) => tmux("set-buffer", text, ";", "paste-buffer", "-p"),
+    shows: (pattern) => vi.waitFor(() => expect(screen()).toMatch(pattern), { timeout: 30_000 }),
+  };
+}
+
+const lastSaid = (model) => model.requests.at(-1).messages.at(-1).content;
+
+describe.skipIf(spawnSync("tmux", ["-V"]).status !== 0)("at a terminal (needs tmux)", () => {
+  test("the chat edits Chinese, takes a paste as one message, and recalls it", async () => {
+    const model = await modelServer(script("**好的**", "second"));
+    const terminal = inTerminal(user({ models: [model] }), [], { LANG: "zh_CN.UTF-8" });
+    await terminal.shows(/工作区 .*模型 +scripted.*›$/s);
+    terminal.keys("你好世界", "Left", "Left", "，中文", "BSpace", "End");
+    terminal.paste("\none\ntwo");
+    terminal.keys("Enter");
+    await terminal.shows(/› 你好，中世界↵one↵two\n好的\n\n›$/);
+    expect(terminal.screen("-e")).toContain("\x1b[1m好的");
+    terminal.keys("Up", "!", "Enter");
+    await terminal.shows(/second\n\n›$/);
+    expect([model.requests.length, lastSaid(model)]).toEqual([2, expect.stringContaining("你好，中世界\none\ntwo!")]);
+    terminal.keys("C-d");
+    await terminal.shows(/exit 0$/);
+  });
+
+  test("Ctrl-C stops a reply, and then leaves", async () => {
+    const model = await modelServer(script({ pieces: ["Once upon ", "a time"], pause: () => new Promise(() => {}) }));
+    const terminal = inTerminal(user({ models: [model] }));
+    await terminal.shows(/›$/);
+    terminal.keys("story", "Enter");
+    await terminal.shows(/Once upon\n. Waiting for the model/);
+    terminal.keys("C-c", "again", "Enter");
+    await terminal.shows(/Once upon\n\nCancelled\.\n\n› again\ndone\n\n›$/);
+    terminal.keys("C-c");
+    await terminal.shows(/exit 0$/);
+  });
+
+  test("approvals are asked one by one, and keys typed earlier answer none", async () => {
+    let release = () => {};
+    const typedAhead = new Promise((resolve) => {
+      release = resolve;
+    });
+    const calls = ["a", "b"].map((name) => ({ name: "delete_file", args: { path: name } }));
+    const model = await modelServer(script({ text: "Deleting. ", pause: () => typedAhead, calls }));
+    const me = user({ models: [model], files: { a: "first\n", b: "second\n" } });
+    const terminal = inTerminal(me);
+    await terminal.shows(/›$/);
+    terminal.keys("tidy", "Enter", "y", "Enter");
+    await terminal.shows(/Deleting\./);
+    release();
+    await terminal.shows(/delete_file a.*-first.*It deletes.*\[n\] no ›$/s);
+    expect(terminal.screen("-e")).toContain("\x1b[31m-first");
+    terminal.keys("Enter", "n I need it", "Enter");
+    await terminal.shows(/-second.*\[n\] no ›$/s);
+    terminal.keys("y", "Enter");
+    await terminal.shows(/deleted b\n\n› y\n/);
+    expect([me.has("a"), me.has("b")]).toEqual([true, false]);
+    expect(toolResults(model.requests[1])[0]).toContain("I need it");
+  });
+
+  test("run asks to grant a folder, erases a withdrawn reply, and prints a tall one once", async () => {
+    const items = Array.from({ length: 50 }, (_, index) => `item ${index}`);
+    const tall = { pieces: items.map((item) => `- **${item}**\n`) };
+    const model = await modelServer(
+      script(call("read_file", { path: "../other.txt" }), "I saved the file a.txt.", tall),
+    );
+    const terminal = inTerminal(user({ models: [model], files: { "../other.txt": "x" } }), ["run", "go"], {
+      NO_COLOR: "1",
+    });
+    await terminal.shows(/\[n\] no ›$/);
+    terminal.keys("y", "Enter");
+    await terminal.shows(/exit 0$/);
+    expect(terminal.screen()).toContain(
+      `✓ read_file ../other.txt\n\n${items.map((item) => `• ${item}\n`).join("")}exit 0`,
+    );
+    expect(terminal.screen("-e")).not.toContain("\x1b");
+  });
+});

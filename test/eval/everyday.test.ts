@@ -1,0 +1,97 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.ts";
+import { checkTask, layOutFiles } from "../../src/eval/check-task.ts";
+import { everydayTasks, runEveryday } from "../../src/eval/everyday.ts";
+import { named, sample } from "../../src/eval/sample.ts";
+import { readTasks } from "../../src/eval/tasks.ts";
+import { call, modelServer, script } from "../support/model-server.ts";
+import { user, writeFiles } from "../support/user.ts";
+import { solutions } from "./solutions.ts";
+
+const tasks = everydayTasks();
+const ownerOf = ({ home }) => ({ home, config: loadConfig(home) });
+
+/** A model that knows the solutions. */
+function solver({ messages }) {
+  const { role, content } = messages.at(-1);
+  const solution = role === "user" ? solutions[tasks.find(({ ask }) => content.endsWith(ask.at(-1)))?.id] : undefined;
+  return Array.isArray(solution) ? { calls: solution } : (solution ?? "OK.");
+}
+
+test("there are thirty tasks or more, half of them in Chinese", () => {
+  expect(tasks.length).toBeGreaterThanOrEqual(30);
+  expect(tasks.filter(({ language }) => language === "zh")).toHaveLength(tasks.length / 2);
+});
+
+test("every task fails on an untouched folder, even if the question is said back", () => {
+  const me = user();
+  for (const task of tasks) {
+    writeFiles(me.at(task.id), {});
+    layOutFiles(task, me.at(task.id));
+    expect(checkTask(task, me.at(task.id), `Done: ${task.ask.join(" ")}`), task.id).not.toEqual([]);
+  }
+});
+
+test("every task passes when it is done right, through the real tools", { timeout: 120_000 }, async () => {
+  const results = await runEveryday(ownerOf(user({ models: [await modelServer(solver)] })));
+  expect(results.map(({ id, faults }) => [id, faults])).toEqual(tasks.map(({ id }) => [id, []]));
+});
+
+test("a right answer fails beside a changed, lost or stray file", () => {
+  const [me, [task]] = [user(), named(["en-which-file"], tasks)];
+  layOutFiles(task, me.workspace);
+  writeFiles(me.workspace, { "monday.txt": "", "sub/new.txt": "" });
+  fs.rmSync(me.at("friday.txt"));
+  expect(checkTask(task, me.workspace, "thursday.txt")).toEqual([
+    "monday.txt should not have changed",
+    "friday.txt is missing",
+    "sub/new.txt should not be there",
+  ]);
+});
+
+test("each task has a home of its own, which the caller can prepare", async () => {
+  const model = await modelServer(script(call("remember", { text: "The capital of Italy is MARK" })));
+  const me = user({ models: [model], config: { instructions: "PERSONA" } });
+  const homes = [];
+  const prepare = async ({ home }) => void homes.push(home);
+  await runEveryday(ownerOf(me), { tasks: ["en-no-tool", "en-no-tool"], prepare });
+  expect(JSON.stringify(model.requests.at(-1))).not.toMatch(/MARK|PERSONA/);
+  expect([new Set(homes).size, homes.some(fs.existsSync), fs.readdirSync(me.home)]).toEqual([
+    2,
+    false,
+    ["config.yaml"],
+  ]);
+});
+
+test("a model that cannot be reached is an error, not a score", async () => {
+  const model = await modelServer();
+  await model.stop();
+  await expect(runEveryday(ownerOf(user({ models: [model] })))).rejects.toThrow(model.host);
+});
+
+test("a sample is balanced, repeatable, and part of any larger one", () => {
+  const drawn = (size, seed) => sample(tasks, size, ({ language }) => language, seed).map(({ id }) => id);
+  expect(drawn(8).filter((id) => id.startsWith("zh"))).toHaveLength(4);
+  expect(drawn(12)).toEqual(expect.arrayContaining(drawn(8)));
+  expect(drawn(8, 2)).not.toEqual(drawn(8));
+  expect(drawn(1000)).toHaveLength(tasks.length);
+});
+
+test.each([
+  ["- {id: a, ask: b, files: {../x: c}, deleted: [x]}", /line 1.*files/],
+  ["- {id: a, ask: b, answer: {has: ['(']}}", /not a regular expression/],
+  ["- {id: a, ask: b}", /expects nothing/],
+])("the task file %s is refused", (text, message) => {
+  expect(() => readTasks(user({ files: { "t.yaml": text } }).at("t.yaml"))).toThrow(message);
+});
+
+test("the command shows progress, what went wrong, and the score", async () => {
+  const model = await modelServer(script(call("read_file", { path: "trip.txt" }), "At 07:05.", "Rome"));
+  const args = ["eval", "--task", "en-read-fact", "--task", "en-no-tool"];
+  const { code, stdout, stderr } = await user({ models: [model] }).steward(args);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/\[1\/2\] ✗ en-read-fact.*\[2\/2\] ✓ en-no-tool/s)]);
+  expect(stdout).toMatch(
+    /called +read_file.*said +At 07:05.*wrong +The answer lacks.*Model: scripted.*all +1\/2 +50% +[1-9]/s,
+  );
+});
