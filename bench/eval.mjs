@@ -6,7 +6,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { parseArgs } from "node:util";
 import { loadSource } from "./load-source.mjs";
-import { stockLoop, stockModel, stockTools } from "./stock-loop.mjs";
+import { stockLoop, stockModel, stockTools, streamedReply } from "./stock-loop.mjs";
 
 const texts = ["bfcl", "sample", "language", "only", "seed", "seconds", "steps", "max-tokens", "temperature", "out"];
 const { values: flags } = parseArgs({
@@ -63,7 +63,7 @@ async function solveWithStockLoop(scratch, scope, turns) {
 
 async function replyWithStockModel(_scratch, { signal }, { messages, tools }) {
   const model = stockModel(sampling).bindTools(tools.map((spec) => ({ type: "function", function: spec })));
-  return attemptFrom([await model.invoke(messages, { signal })]);
+  return attemptFrom([await streamedReply(model, messages, { signal })]);
 }
 
 const owner = { home: tmpdir(), config: steward.configSchema.parse({}) };

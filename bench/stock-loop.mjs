@@ -13,10 +13,16 @@ export const stockModel = (settings = {}) =>
     model: process.env.LLM_MODEL,
     apiKey: process.env.LLM_API_KEY || "none",
     configuration: { baseURL: process.env.LLM_BASE_URL },
-    streaming: true,
     maxRetries: 2,
     ...settings,
   });
+
+/** `invoke` with `streaming: true` would download a tokenizer to guess the usage. This takes the server's count. */
+export async function streamedReply(model, messages, config) {
+  let reply;
+  for await (const chunk of await model.stream(messages, config)) reply = reply?.concat(chunk) ?? chunk;
+  return reply;
+}
 
 /** Steward's tools of these names, as LangChain's. They check arguments strictly, and the gate keeps them in the folder. */
 export async function stockTools({ tools, gate }, scope, names) {
@@ -34,7 +40,7 @@ export async function stockTools({ tools, gate }, scope, names) {
 export function stockLoop({ model = stockModel(), tools, prompt = STOCK_PROMPT }) {
   const bound = model.bindTools(tools);
   const agent = async ({ messages }, config) => ({
-    messages: [await bound.invoke([{ role: "system", content: prompt }, ...messages], config)],
+    messages: [await streamedReply(bound, [{ role: "system", content: prompt }, ...messages], config)],
   });
   return new StateGraph(MessagesAnnotation)
     .addNode("agent", agent)

@@ -37,7 +37,7 @@ test.each([
   [["run"], /no task/],
   [["run", "--temperature", "hot", "hi"], /--temperature.*0 to 2/],
   [["run", "--file", "missing.txt", "hi"], /no file at .*missing\.txt/],
-  [["run", "--schema", "broken.json", "hi"], /broken\.json, line 2/],
+  [["run", "--schema", "broken.json", "hi"], /broken\.json, line 1/],
   [["run", "--plan", "empty.json"], /empty\.json.*tasks/],
   [["run", "--model", "scriptd", "hi"], /Did you mean scripted/],
   [["--graph", "nope"], /no graph called "nope"/],

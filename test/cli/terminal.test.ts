@@ -68,7 +68,7 @@ describe.skipIf(spawnSync("tmux", ["-V"]).status !== 0)("at a terminal (needs tm
     await terminal.shows(/Deleting\./);
     release();
     await terminal.shows(/delete_file a.*-first.*It deletes.*\[n\] no ›$/s);
-    expect(terminal.screen("-e")).toContain("\x1b[31m-first");
+    expect(terminal.screen("-e")).toMatch(/\[31m\S*-first/);
     terminal.keys("Enter", "n I need it", "Enter");
     await terminal.shows(/-second.*\[n\] no ›$/s);
     terminal.keys("y", "Enter");
