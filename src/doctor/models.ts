@@ -1,12 +1,13 @@
+import type { ModelConfig } from "../config/sections/models.ts";
 import { hasCode } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
-import { seemsLocal } from "../models/address.ts";
+import { isWeights, seemsLocal } from "../models/address.ts";
 import type { Model } from "../models/model.ts";
 import { Roster } from "../models/roster.ts";
 import type { Services } from "../services.ts";
 import { type Finding, failed, fine } from "./finding.ts";
 import { checkMemory } from "./model/memory.ts";
-import { Patient } from "./model/patient.ts";
+import { notDownloaded, Patient } from "./model/patient.ts";
 import { checkServer } from "./model/server.ts";
 import { checkSpeed } from "./model/speed.ts";
 import { checkToolCall } from "./model/tool-call.ts";
@@ -20,6 +21,8 @@ export interface ModelOptions {
 /** In this order: the tool call loads the model, which the later checks need. */
 const CHECKS = [checkServer, checkToolCall, checkWindow, checkSpeed, checkMemory];
 
+const isFile = ({ model = "" }: ModelConfig): boolean => isWeights(model) && !model.startsWith("hf:");
+
 async function* checkModel(services: Services, model: Model, localOnly: boolean): AsyncGenerator<Finding> {
   const patient = new Patient(services, model, localOnly);
   try {
@@ -30,6 +33,10 @@ async function* checkModel(services: Services, model: Model, localOnly: boolean)
     }
     if (localOnly && !model.local)
       return yield patient.fine(t("Not tested: it is in the cloud.", "云端模型，未检查。"));
+    if (model.config.api === "embedded" && !model.facts.bytes && !isFile(model.config)) {
+      const { message, remedy } = notDownloaded();
+      return yield patient.warning(message, remedy);
+    }
     for (const check of CHECKS) yield* await check(patient);
   } catch (error) {
     yield failed(patient.subject, error);

@@ -53,3 +53,6 @@ export const hasCloudName = (config: ModelConfig): boolean =>
 /** By the configuration alone; the server may yet say that it forwards requests. */
 export const seemsLocal = (config: ModelConfig): boolean =>
   !hasCloudName(config) && (config.location ? config.location === "local" : isOnThisMachine(config));
+
+/** Probably a server of the user's own, as against a service on the internet. */
+export const isNearby = (config: ModelConfig): boolean => seemsLocal(config) || endpointOf(config).startsWith("http:");

@@ -96,7 +96,7 @@ class Gateway implements ModelGateway {
         continue;
       }
       const detour = await this.#detour(scope, candidate, failures, barred);
-      if (detour) this.#announce(scope, model.name, detour);
+      if (detour) this.#announce(scope, model.name, detour, !failures.length && barred.length > 0);
       // The request was cut to fit another model, and some servers would drop its start without a word.
       if (detour && !this.#fits(request, model.window)) throw overflow(model.name);
       try {
@@ -134,14 +134,14 @@ class Gateway implements ModelGateway {
       : undefined;
   }
 
-  #announce({ budget, emit }: RunScope, name: string, why: string): void {
+  #announce({ budget, emit }: RunScope, name: string, why: string, forPrivacy: boolean): void {
     const announced = this.#announced.get(budget) ?? new Set();
     if (announced.has(name)) return;
     this.#announced.set(budget, announced.add(name));
     emit({
       type: "notice",
-      level: "warning",
-      code: "fallback",
+      level: forPrivacy ? "info" : "warning",
+      code: forPrivacy ? "kept_local" : "fallback",
       text: t(`Using ${name} instead: ${why}`, `改用 ${name}：${why}`),
     });
   }

@@ -2,7 +2,15 @@ import type { ModelConfig } from "../config/sections/models.ts";
 import { StewardError } from "../core/errors.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
-import { endpointOf, hasCloudName, isOnThisMachine, seemsLocal, serverName, shownAddress } from "./address.ts";
+import {
+  endpointOf,
+  hasCloudName,
+  isNearby,
+  isOnThisMachine,
+  seemsLocal,
+  serverName,
+  shownAddress,
+} from "./address.ts";
 import { detailsOf, type FailureDetails } from "./failure.ts";
 import { Lessons } from "./lessons.ts";
 import type { ModelFacts, Provider } from "./provider.ts";
@@ -62,7 +70,8 @@ export class Model {
     await this.lessons.load();
     // The embedded engine answers at once, and differently once it has a file.
     const isKnown = this.config.api !== "embedded" && this.lessons.get("facts", fresh ? FRESH_MINUTES : undefined);
-    if (isKnown || Date.now() < this.#probeAfter) return;
+    const isSettled = this.config.api === "openai" && this.config.context && !isNearby(this.config);
+    if (isKnown || isSettled || Date.now() < this.#probeAfter) return;
     try {
       if (!isOnThisMachine(this.config)) await this.recordSending(occasion, { asked: "about the model" });
       const facts = await (await this.provider()).describe(occasion.signal);

@@ -3,6 +3,7 @@ import type { ToolCall } from "../core/messages.ts";
 import type { ModelDelta, ModelReply, ModelRequest, Usage } from "../core/model.ts";
 import { parseArguments } from "./dialects/arguments.ts";
 import { ReplyReader } from "./dialects/reader.ts";
+import { ToolNames } from "./dialects/tool-names.ts";
 import { cutOff } from "./failure.ts";
 import type { ProviderEvent } from "./provider.ts";
 
@@ -41,7 +42,10 @@ export async function readReply(
   const isCut = ending.reason === "length";
   const { deltas, text, reasoning, calls: written } = reader.end(isCut);
   deltas.forEach(onDelta);
-  const parsed = raw.map((call, index) => callOf(call, isCut && index === raw.length - 1));
+  const names = new ToolNames(tools, isTool);
+  const parsed = raw.map((call, index) =>
+    callOf({ ...call, name: names.clean(call.name) }, isCut && index === raw.length - 1),
+  );
   // Some servers leave a call in the text though they parsed it.
   const isNew = (call: Omit<ToolCall, "id">): boolean =>
     !parsed.some(({ name, args }) => name === call.name && JSON.stringify(args) === JSON.stringify(call.args));

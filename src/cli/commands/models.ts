@@ -13,6 +13,8 @@ import { unconfigured } from "../../models/discover.ts";
 import { findRunning, isSameModel } from "../../models/survey.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
 
+import { registerDownload } from "./models-download.ts";
+
 interface AddOptions {
   endpoint?: string;
   api?: string;
@@ -160,6 +162,7 @@ export function register(program: Command): void {
     .option("--priority <n>", t("lower is tried first", "数字小的优先"), Number)
     .option("--context <tokens>", t("its window", "上下文窗口大小"), Number)
     .action(add);
+  registerDownload(models);
   program
     .command("doctor")
     .description(t("Test the models, the configuration and the database", "检查模型、配置和数据库"))

@@ -1,3 +1,4 @@
+import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import type { ModelReply, ModelRequest } from "../../core/model.ts";
 import type { RunScope } from "../../core/run.ts";
@@ -10,6 +11,13 @@ export interface Timed extends ModelReply {
   /** When each piece of the reply came, in seconds from the request. */
   arrivals: number[];
 }
+
+export const notDownloaded = (): StewardError =>
+  new StewardError(
+    "model",
+    t("The embedded model or its engine has not been downloaded yet.", "内置模型或其引擎尚未下载。"),
+    t("Run `steward models download`.", "请运行 `steward models download`。"),
+  );
 
 /** One model under test. Requests go the way of any run's, but to this model alone and outside any thread. */
 export class Patient {
@@ -32,6 +40,7 @@ export class Patient {
       signal: new AbortController().signal,
       interactive: false,
       background: false,
+      confirm: () => Promise.reject(notDownloaded()),
       emit: () => {},
     };
   }

@@ -1,5 +1,5 @@
 import type { ModelConfig } from "../../config/sections/models.ts";
-import { endpointOf, seemsLocal, serverName } from "../address.ts";
+import { endpointOf, isNearby, serverName } from "../address.ts";
 import type { ModelFacts } from "../provider.ts";
 import { loadedModel, showModel } from "./ollama-probe.ts";
 import { probe } from "./server.ts";
@@ -70,7 +70,7 @@ async function fromList(config: ModelConfig, signal?: AbortSignal): Promise<Mode
 /** OpenAI's API says nothing of windows or templates, so a server of one's own is asked in each maker's way. */
 export async function describeOpenAI(config: ModelConfig, signal?: AbortSignal): Promise<ModelFacts> {
   const root = endpointOf(config).replace(/\/v1$/, "");
-  for (const ask of seemsLocal(config) || root.startsWith("http:") ? [llamaCpp, lmStudio, ollama] : []) {
+  for (const ask of isNearby(config) ? [llamaCpp, lmStudio, ollama] : []) {
     const facts = await ask(config, root, signal);
     if (facts) return facts;
   }

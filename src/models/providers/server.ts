@@ -2,7 +2,7 @@ import type { ModelConfig } from "../../config/sections/models.ts";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { type HttpOptions, type HttpResponse, httpRequest } from "../../system/http.ts";
-import { endpointOf, seemsLocal } from "../address.ts";
+import { isNearby, seemsLocal } from "../address.ts";
 import { networkFailure, refusal } from "./refusals.ts";
 
 const PROBE_SECONDS = 8;
@@ -31,12 +31,12 @@ function authorization({ name, api_key_env: variable }: ModelConfig): Record<str
 export async function send(config: ModelConfig, url: string, options: HttpOptions): Promise<HttpResponse> {
   const failure = (error: unknown): unknown =>
     options.signal?.aborted ? options.signal.reason : networkFailure(config, error);
-  const isNear = seemsLocal(config) || endpointOf(config).startsWith("http:");
+
   const response = await httpRequest(url, {
     method: options.body ? "POST" : "GET",
     headers: { "content-type": "application/json", ...authorization(config) },
     idleSeconds: config.timeout,
-    connectSeconds: isNear ? CONNECT_SECONDS.near : CONNECT_SECONDS.far,
+    connectSeconds: isNearby(config) ? CONNECT_SECONDS.near : CONNECT_SECONDS.far,
     // A proxy is another host, which must not see what a local model may.
     direct: seemsLocal(config),
     ...options,
@@ -61,7 +61,8 @@ export async function probe<T>(
   const idleSeconds = Math.min(PROBE_SECONDS, config.timeout ?? PROBE_SECONDS);
   const response = await send(config, url, { signal, idleSeconds, body: body && JSON.stringify(body) });
   const text = await response.text();
-  if (response.status >= 500 && response.status !== 501) throw refusal(config, response.status, text);
+  const isDown = response.status >= 502 || (response.status === 500 && config.api === "ollama");
+  if (isDown) throw refusal(config, response.status, text);
   try {
     const parsed = response.ok ? JSON.parse(text) : undefined;
     return parsed?.error ? undefined : (parsed ?? undefined);
