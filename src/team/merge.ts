@@ -29,7 +29,7 @@ export const finishedOf = ({ tasks, results }: Team): Finished[] =>
 export const gist = (text: string): string => text.toLowerCase().replace(/\s+|[.。!！?？]\s*$/g, "");
 const questionOf = ({ task, input, needs }: Task): string => JSON.stringify([gist(task), input, needs]);
 
-export function failureNote({ id, worker, task, status, answer }: Finished): string {
+function failureNote({ id, worker, task, status, answer }: Finished): string {
   const [what, why] = [`${id} (${worker}: ${oneLine(task)})`, oneLine(answer, 400)];
   return status === "skipped"
     ? t(`Task ${what} was skipped. ${why}`, `任务 ${what} 已跳过。${why}`)
@@ -91,6 +91,8 @@ export async function answerWith(
 ): Promise<TeamUpdate> {
   const scope = scopeOf(services, config);
   const { kept, notes } = weigh(done);
+  for (const { id, objection } of kept.filter((each) => each.objection))
+    notes.push(t(`Task ${id} is disputed: ${objection}`, `任务 ${id} 的结果有异议：${objection}`));
   notes.push(...undone.map(failureNote));
   const [best] = kept;
   if (!best) throw new StewardError("tool", notes.join("\n"));

@@ -10,6 +10,8 @@ export const resultSchema = z.object({
   /** For a task that was not done, the reason. */
   answer: z.string(),
   confidence: z.number(),
+  /** What a peer still holds against it. */
+  objection: z.string().optional(),
   /** It is not tried again, whatever the configuration says. */
   final: z.boolean().optional(),
 });

@@ -1,5 +1,5 @@
 import { HumanMessage } from "@langchain/core/messages";
-import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import { isGraphBubbleUp, type LangGraphRunnableConfig } from "@langchain/langgraph";
 import { prompt } from "../context/prompts.ts";
 import { fitTokens } from "../context/tokens.ts";
 import { explain, hasCode } from "../core/errors.ts";
@@ -54,7 +54,7 @@ async function runLocally(
     const { messages } = await runSubgraph(graph, input, { ...scope, signal }, path);
     return outcomeOf(messages.at(-1)?.text ?? "");
   } catch (error) {
-    if (scope.signal.aborted) throw error;
+    if (scope.signal.aborted || isGraphBubbleUp(error)) throw error;
     if (signal.aborted) return failure(tooSlow(timeout), "timeout");
     if (isTaskFailure(error, scope)) return failure(explain(error));
     throw error;

@@ -114,7 +114,9 @@ describe("peers", () => {
   test("the rounds are bounded, and what was never accepted is said", async () => {
     const replies = { offer: offers, claim: json({ claims: [] }), review: json({ accept: false, comment: "Wrong." }) };
     const { model, run } = await team(replies, { settings: { rounds: 2 } });
-    expect((await run("go", { graph: "peers" })).end.error).toMatch(/t1 .*Wrong\..*RESULT-a\n.*t2 .*skipped/);
+    expect((await run("go", { graph: "peers" })).end.text).toMatch(
+      /^RESULT-a\n\n.*t1 is disputed: Wrong\.\n.*t2 .*skipped/,
+    );
     expect(model.of("a")).toHaveLength(2);
   });
 

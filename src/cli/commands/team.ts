@@ -1,4 +1,5 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { openHome } from "../../config/home.ts";
 import { configFile, loadConfig } from "../../config/load.ts";
@@ -7,7 +8,7 @@ import { t } from "../../core/locale.ts";
 import type { Services } from "../../services.ts";
 import { databaseFile, openSqlite } from "../../storage/sqlite.ts";
 import { planText } from "../../team/planner.ts";
-import { word } from "../arguments.ts";
+import { existingFolder, word } from "../arguments.ts";
 import { print, printError, printTable } from "../output.ts";
 import { type RunFlags, requestFrom } from "../run-options.ts";
 import { EXIT_CODES } from "../terminal/present.ts";
@@ -40,12 +41,6 @@ async function plan(words: string[], flags: PlanFlags): Promise<void> {
       "usage",
       t("Give either a goal or --from THREAD.", "请给出目标，或使用 --from 对话编号，二选一。"),
     );
-  if (out && existsSync(out))
-    throw new StewardError(
-      "usage",
-      t(`${out} exists already.`, `${out} 已存在。`),
-      t("Choose another name.", "请换一个文件名。"),
-    );
   await withApp(async (services) => {
     const text = await (from ? pastPlan(services, from) : newPlan(services, goal, flags));
     if (text === undefined) return;
@@ -53,6 +48,13 @@ async function plan(words: string[], flags: PlanFlags): Promise<void> {
     writeFileSync(out, `${text}\n`, { flag: "wx" });
     printError(t(`Saved. To run it: steward run --plan ${out}`, `已保存。执行：steward run --plan ${out}`));
   });
+}
+
+/** Checked before the model is asked, so that its plan is not lost. */
+function newFile(text: string): string {
+  existingFolder(dirname(word(text)));
+  if (!existsSync(text)) return text;
+  throw new InvalidArgumentError(t("It exists already; choose another name.", "文件已存在，请换一个名字。"));
 }
 
 function postgresAddress(text: string): string {
@@ -106,7 +108,7 @@ export function register(program: Command): void {
     )
     .argument("[goal...]", t("what the plan is for", "计划的目标"))
     .option("--from <thread>", t("the plan that this thread last ran", "取出该对话最近执行的计划"), word)
-    .option("-o, --out <file>", t("save it in a new file", "保存到新文件"), word)
+    .option("-o, --out <file>", t("save it in a new file", "保存到新文件"), newFile)
     .option("-m, --model <name>", t("the model to use", "使用的模型"), word)
     .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
     .action(plan);

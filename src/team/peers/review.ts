@@ -41,19 +41,15 @@ export async function review(meeting: Meeting): Promise<TeamUpdate> {
   return {};
 }
 
-/** What the board comes to when the rounds are over. A result that was never accepted does not count as done. */
+/** What the board comes to when the rounds are over. A result that was never accepted counts for half. */
 export async function close({ board, state }: Meeting): Promise<TeamUpdate> {
   const cards = await cardsOn(board);
+  const unreached = t(`It was not reached in ${state.round} rounds.`, `${state.round} 轮内未能轮到它。`);
   const results: Result[] = [];
   for (const card of cards) {
     const { id, worker, needs, objection, attempts } = card;
     const last = attempts.at(-1);
-    const disputed = t(
-      `A peer objected: ${objection} The answer was: ${last?.answer}`,
-      `同伴有异议：${objection} 当时的回答是：${last?.answer}`,
-    );
-    const unreached = t(`It was not reached in ${state.round} rounds.`, `${state.round} 轮内未能轮到它。`);
-    if (last) results.push(objection ? { ...last, ...failure(disputed) } : last);
+    if (last) results.push(objection ? { ...last, objection, confidence: last.confidence / 2 } : last);
     else if (needs.every((need) => isDone(resultOf(results, need))))
       results.push({ id, worker, ...failure(unreached, "skipped") });
     else results.push(skipped(card, results));
