@@ -31,6 +31,8 @@ export interface ToolGate {
   run(call: ToolCall, scope: RunScope, options?: GateOptions): Promise<CallResult>;
   /** Runs the first call, or all the leading ones that only read, side by side. */
   runNext(calls: ToolCall[], scope: RunScope, options?: GateOptions): Promise<CallResult[]>;
+  /** Resolves when none of the run's calls is under way. */
+  settled(run: string): Promise<void>;
 }
 
 export interface GateOptions {

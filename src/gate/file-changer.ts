@@ -60,7 +60,6 @@ export class FileChanger {
   ): Promise<(Move & { error: string })[]> {
     const failed: (Move & { error: string })[] = [];
     for (let start = 0; start < moves.length; start += MOVES_PER_BATCH) {
-      this.#scope.signal.throwIfAborted();
       const batch: { asked: Move; real: Move }[] = [];
       for (const asked of moves.slice(start, start + MOVES_PER_BATCH)) {
         try {
@@ -80,6 +79,7 @@ export class FileChanger {
       const unmade = new Set<number>();
       for (const [index, { asked, real }] of batch.entries()) {
         try {
+          this.#scope.signal.throwIfAborted();
           // An earlier move of this batch may have taken the name.
           this.#checkMove(real);
           await relocate(real.from, real.to);
@@ -90,6 +90,7 @@ export class FileChanger {
       }
       await changes.drop(numbers.filter((_, index) => unmade.has(index)));
       await changes.mark(numbers, "made");
+      this.#scope.signal.throwIfAborted();
       onProgress?.(Math.min(start + MOVES_PER_BATCH, moves.length));
     }
     return failed;
@@ -107,6 +108,7 @@ export class FileChanger {
 
   async #make(change: PlannedChange, act: () => Promise<void>): Promise<void> {
     const { changes } = this.#store;
+    this.#scope.signal.throwIfAborted();
     const numbers = await changes.plan(this.#scope, [change]);
     if (change.copy) await this.#store.flush();
     try {

@@ -36,6 +36,8 @@ export function storedResult(call: ToolCall, { outcome, result }: JournalRow): C
 export class Gate implements ToolGate {
   readonly #services: GateServices;
   readonly #cache = new ReadCache();
+  /** Each call under way, with its run. */
+  readonly #acting = new Map<Promise<CallResult>, string>();
 
   constructor(services: GateServices) {
     this.#services = services;
@@ -58,6 +60,10 @@ export class Gate implements ToolGate {
       level = examined.tool.level;
     }
     return Promise.all(begun.map((finish) => finish()));
+  }
+
+  async settled(run: string): Promise<void> {
+    await Promise.allSettled([...this.#acting].flatMap(([acting, owner]) => (owner === run ? [acting] : [])));
   }
 
   async #begin(call: ToolCall, examined: Examined | Refusal, scope: RunScope, options: GateOptions): Promise<Finish> {
@@ -90,7 +96,11 @@ export class Gate implements ToolGate {
     }
     if (!repeatable) await store.flush();
     scope.emit({ type: "tool_started", call: call.id, name: call.name, args: examined.call.args });
-    return () => this.#act(examined, scope, options);
+    return () => {
+      const acting = this.#act(examined, scope, options);
+      this.#acting.set(acting, scope.run);
+      return acting.finally(() => this.#acting.delete(acting));
+    };
   }
 
   async #act(examined: Examined, scope: RunScope, options: GateOptions): Promise<CallResult> {

@@ -15,6 +15,8 @@ import { drive } from "./drive.ts";
 import { EventLog } from "./event-log.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
+const SETTLE_MS = 1500;
+
 type Outcome = Pick<RunFinished, "status" | "text" | "error">;
 
 /** When several branches fail at once LangGraph wraps them; the first of our own errors says the most. */
@@ -121,8 +123,17 @@ export class LocalRunner implements Runner {
       // Branches that outlive a failure must not go on acting.
       stop.abort();
       clearTimeout(timer);
+      await this.#letCallsEnd(run.id);
       watcher.signal?.removeEventListener("abort", cancel);
     }
+  }
+
+  /** A cancelled graph returns at once, while its tool may be halfway. One that ignores the signal is not waited out. */
+  #letCallsEnd(run: string): Promise<void> {
+    return new Promise((ended) => {
+      const timer = setTimeout(ended, SETTLE_MS);
+      this.#services.gate.settled(run).then(() => ended(clearTimeout(timer)));
+    });
   }
 
   /** A new message denies what the thread was waiting for, and an older run cannot go on after it. */
