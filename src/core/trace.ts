@@ -143,6 +143,9 @@ export function buildTrace(events: RunEvent[]): Trace {
 export const flatten = (spans: Span[], depth = 0): { span: Span; depth: number }[] =>
   spans.flatMap((span) => [{ span, depth }, ...flatten(span.children, depth + 1)]);
 
+export const isMoment = ({ kind, state }: Span): boolean =>
+  !["model", "tool", "worker"].includes(kind) || state === "refused";
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   const seconds = Math.round(ms / 1000);

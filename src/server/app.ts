@@ -11,6 +11,7 @@ import { describeApi } from "./openapi.ts";
 import { type Route, route } from "./route.ts";
 import { approvalRoutes } from "./routes/approvals.ts";
 import { inboxRoutes, scheduleRoutes, taskRoutes } from "./routes/daily.ts";
+import { memoryRoutes } from "./routes/memory.ts";
 import { openAiRoutes } from "./routes/openai.ts";
 import { overviewRoutes } from "./routes/overview.ts";
 import { runRoutes } from "./routes/runs.ts";
@@ -22,6 +23,7 @@ const GROUPS = [
   threadRoutes,
   runRoutes,
   approvalRoutes,
+  memoryRoutes,
   taskRoutes,
   scheduleRoutes,
   inboxRoutes,

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { RunEvent } from "../core/events.ts";
 import { oneLine } from "../core/text.ts";
 import { buildTrace } from "../core/trace.ts";
+import { learningDb } from "../learning/tables.ts";
 import type { Run } from "../storage/runs.ts";
 import type { ServerContext } from "./context.ts";
 import { statusOf } from "./follow.ts";
@@ -38,8 +39,14 @@ export async function viewOf(context: ServerContext, run: Run): Promise<RunView>
   }
   const states = (await store.changes.ofRun(run.id)).map(({ state }) => state);
   const undoable = states.some((state) => ["planned", "made", "skipped"].includes(state));
+  const rated = await learningDb(store)
+    .selectFrom("ratings")
+    .select("rating")
+    .where("run", "=", run.id)
+    .executeTakeFirst();
   return {
     ...head,
+    rating: rated?.rating ?? undefined,
     text: run.text,
     attachments: run.request.rights.attachments.map((path) => basename(path)),
     events: joinPieces(stored.map(({ event }) => event)),

@@ -31,6 +31,8 @@ export const runHead = z.object({
 
 const event = z.looseObject({ type: text, at: z.number() }) as unknown as z.ZodType<RunEvent>;
 
+export const rating = z.enum(["good", "bad"]);
+
 export const run = runHead.extend({
   text: text.describe("The answer"),
   attachments: z.array(text),
@@ -38,7 +40,7 @@ export const run = runHead.extend({
   seq: z.int().describe("The id of the last event: follow the run from here"),
   approvals: z.record(text, z.enum(["open", "once", "always", "deny"])),
   undo: z.enum(["none", "possible", "done"]),
-  rating: z.enum(["good", "bad"]).optional(),
+  rating: rating.optional(),
 });
 
 export const runTotals = runHead.extend({
@@ -122,6 +124,25 @@ export const inboxItem = z.object({
   read: flag,
 });
 
+export const memory = z.object({
+  id: text,
+  kind: z.enum(["fact", "summary", "turn"]),
+  text,
+  date: text,
+  source: text,
+  thread: text.optional(),
+  private: z.boolean(),
+  tainted: z.boolean(),
+  superseded: z.boolean(),
+});
+
+export const memoryAdded = z.object({ memory, known: z.boolean(), replaced: z.array(memory) });
+
+export const erased = z.object({ remaining: z.array(text).describe("What may still hold its text") });
+
+export type Memory = z.infer<typeof memory>;
+export type MemoryAdded = z.infer<typeof memoryAdded>;
+export type Erased = z.infer<typeof erased>;
 export type Task = z.infer<typeof task>;
 export type Schedule = z.infer<typeof schedule>;
 export type InboxItem = z.infer<typeof inboxItem>;

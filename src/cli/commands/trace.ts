@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
-import { buildTrace, flatten, formatDuration, type Span, type Trace } from "../../core/trace.ts";
+import { buildTrace, flatten, formatDuration, isMoment, type Span, type Trace } from "../../core/trace.ts";
 import type { Services } from "../../services.ts";
 import type { Run } from "../../storage/runs.ts";
 import { formatTable, localTime, print, printJson } from "../output.ts";
@@ -27,8 +27,6 @@ function labelOf({ kind, name }: Span): string {
   };
   return oneLine(labels[kind], 32);
 }
-
-const isMoment = ({ kind, state }: Span): boolean => !["model", "tool", "worker"].includes(kind) || state === "refused";
 
 function barOf(span: Span, total: number): string {
   const from = Math.min(BAR - 1, Math.floor((span.start / (total || 1)) * BAR));

@@ -73,7 +73,7 @@ export function threadRoutes(context: ServerContext): Route[] {
       "DELETE /api/threads/:id",
       {
         summary: "Erase a thread",
-        returns: z.object({ remaining: z.array(z.string()).describe("What may still hold its text") }),
+        returns: shapes.erased,
       },
       async ({ id }) => {
         const remaining = await eraseThread(services, found(await threads.get(id), id).id);

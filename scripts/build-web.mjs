@@ -1,0 +1,18 @@
+// Builds the web app into dist/web: one script, one style sheet, and the files in src/web/public.
+import { cpSync } from "node:fs";
+import { build } from "esbuild";
+
+await build({
+  entryPoints: [
+    { in: "src/web/main.tsx", out: "app" },
+    { in: "src/web/styles/index.css", out: "app" },
+  ],
+  outdir: "dist/web",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  charset: "utf8",
+  target: ["chrome111", "safari16.4", "firefox115"],
+  logLevel: "warning",
+});
+cpSync("src/web/public", "dist/web", { recursive: true });

@@ -1,0 +1,97 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Approval, InboxItem } from "../../server/shapes.ts";
+import { path, send } from "../lib/api.ts";
+import { formatTime, gist } from "../lib/format.ts";
+import { useLoad } from "../lib/load.ts";
+import { t } from "../lib/preferences.ts";
+import { linkTo } from "../lib/router.ts";
+import { confirmDelete } from "../ui/dialog.tsx";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { Markdown } from "../ui/markdown.tsx";
+import { Empty, More, Page, Pending, StatusTag } from "../ui/page.tsx";
+import { attempt } from "../ui/toast.tsx";
+
+const ITEMS_AT_ONCE = 50;
+const markRead = (ids: string[]): unknown => attempt(send("POST", "/api/inbox/read", { ids }));
+
+const Question = ({ approval: { name, args, thread, at } }: { approval: Approval }): JSX.Element => (
+  <li>
+    <span class="badge warn">
+      <Icon name="shield" />
+    </span>
+    <div class="body">
+      <p>
+        <code>{name}</code> {gist(args)}
+      </p>
+      <p class="meta">
+        <StatusTag status="waiting" />
+        <span>{formatTime(at)}</span>
+      </p>
+    </div>
+    <a class="button small" href={linkTo("chat", thread)}>
+      {t("Review", "查看")}
+    </a>
+  </li>
+);
+
+function Item({ item }: { item: InboxItem }): JSX.Element {
+  const { id, kind, title, text, status, thread, at, read } = item;
+  const erase = (): void =>
+    confirmDelete(t("Delete this item?", "删除此消息？"), title, () => send("DELETE", path`/api/inbox/${id}`));
+  return (
+    <li class={read ? "" : "unread"}>
+      <span class="badge">
+        <Icon name={kind === "job" ? "spark" : "bell"} />
+      </span>
+      <div class="body">
+        <p>{title}</p>
+        <p class="meta">
+          {status !== "done" && <StatusTag status={status} />}
+          <span>{formatTime(at)}</span>
+          {kind === "job" && <a href={linkTo("chat", thread)}>{t("Open the chat", "打开对话")}</a>}
+        </p>
+      </div>
+      {!read && <IconButton icon="check" label={t("Mark as read", "标为已读")} onClick={() => markRead([id])} />}
+      <IconButton icon="trash" label={t("Delete", "删除")} onClick={erase} />
+      {text && status !== "waiting" && <Markdown text={text} />}
+    </li>
+  );
+}
+
+export function Inbox(): JSX.Element {
+  const [limit, setLimit] = useState(ITEMS_AT_ONCE);
+  const loaded = useLoad<InboxItem[]>(path`/api/inbox?limit=${limit}`);
+  const { data: items } = loaded;
+  const { data: approvals = [] } = useLoad<Approval[]>("/api/approvals");
+  const unread = items?.filter(({ read }) => !read).map(({ id }) => id) ?? [];
+  const readAll = (
+    <button type="button" class="button small" onClick={() => markRead(unread)}>
+      {t("Mark all as read", "全部标为已读")}
+    </button>
+  );
+  return (
+    <Page title={t("Inbox", "收件箱")} actions={unread.length > 0 && readAll}>
+      {!items && <Pending {...loaded} />}
+      {items?.length === 0 && !approvals.length && (
+        <Empty icon="inbox" title={t("All caught up", "没有新消息")}>
+          {t(
+            "Reminders, the results of scheduled jobs and open approvals arrive here.",
+            "提醒、定时任务的结果和待批准的操作都会出现在这里。",
+          )}
+        </Empty>
+      )}
+      <ul class="rows">
+        {approvals.map((approval) => (
+          <Question key={approval.approval} approval={approval} />
+        ))}
+      </ul>
+      <ul class="rows">
+        {items?.map((item) => (
+          <Item key={item.id} item={item} />
+        ))}
+      </ul>
+      {items?.length === limit && <More onClick={() => setLimit(limit + ITEMS_AT_ONCE)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,135 @@
+import { Fragment, type JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { ThreadHit } from "../../server/shapes.ts";
+import { path, token } from "../lib/api.ts";
+import { formatDay } from "../lib/format.ts";
+import { useLoad, useSettled } from "../lib/load.ts";
+import { language, t, theme } from "../lib/preferences.ts";
+import { linkTo, place } from "../lib/router.ts";
+import { useShared } from "../lib/state.ts";
+import { ask, closeDialog } from "../ui/dialog.tsx";
+import { Icon, IconButton, type IconName } from "../ui/icon.tsx";
+import { drawerOpen, More, SearchBox, serverStatus } from "../ui/page.tsx";
+
+const THREADS_AT_ONCE = 50;
+const closeDrawer = (): void => drawerOpen.set(false);
+
+function Threads({ current }: { current?: string }): JSX.Element {
+  const [query, setQuery] = useState("");
+  const [limit, setLimit] = useState(THREADS_AT_ONCE);
+  const { data: threads } = useLoad<ThreadHit[]>(path`/api/threads?q=${useSettled(query)}&limit=${limit}`);
+  const days = threads?.map(({ updated }) => formatDay(new Date(updated))) ?? [];
+  return (
+    <>
+      <SearchBox label={t("Search chats", "搜索对话")} value={query} onInput={setQuery} />
+      <nav class="threads" aria-label={t("Chats", "对话")}>
+        {threads?.map(({ id, title, match, waiting, private: isPrivate }, index) => (
+          <Fragment key={id}>
+            {days[index] !== days[index - 1] && <h2>{days[index]}</h2>}
+            <a href={linkTo("chat", id)} aria-current={id === current ? "page" : undefined} onClick={closeDrawer}>
+              <span class="title">
+                {title || id}
+                {match && match !== title && <small>{match}</small>}
+              </span>
+              {isPrivate && <Icon name="lock" />}
+              {waiting && <span class="dot" role="img" aria-label={t("Waiting for approval", "等待批准")} />}
+            </a>
+          </Fragment>
+        ))}
+        {threads?.length === 0 && (
+          <p class="muted">
+            {query
+              ? t("No chat has those words.", "没有找到相关对话。")
+              : t("Chats from here and from the terminal appear here.", "网页和终端里的对话都会显示在这里。")}
+          </p>
+        )}
+        {threads?.length === limit && <More onClick={() => setLimit(limit + THREADS_AT_ONCE)} />}
+      </nav>
+    </>
+  );
+}
+
+export const LanguageButton = (): JSX.Element => (
+  <button
+    type="button"
+    class="button quiet small"
+    lang={t("zh-CN", "en")}
+    onClick={() => language.set(language.get() === "zh" ? "en" : "zh")}
+  >
+    <Icon name="globe" />
+    {t("中文", "English")}
+  </button>
+);
+
+function Settings(): JSX.Element {
+  const current = useShared(theme);
+  const next = ({ auto: "light", light: "dark", dark: "auto" } as const)[current];
+  const name = { auto: t("Auto", "自动"), light: t("Light", "浅色"), dark: t("Dark", "深色") }[current];
+  const unpair = (): void =>
+    ask({
+      title: t("Unpair this device?", "取消配对此设备？"),
+      action: t("Unpair", "取消配对"),
+      body: (
+        <p class="muted">
+          {t(
+            "This browser forgets the token. Your chats stay on the computer.",
+            "此浏览器将清除令牌，对话仍保存在电脑上。",
+          )}
+        </p>
+      ),
+      async submit() {
+        closeDialog();
+        token.set("");
+      },
+    });
+  return (
+    <footer>
+      <LanguageButton />
+      <button
+        type="button"
+        class="button quiet small"
+        aria-label={t(`Theme: ${name}`, `主题：${name}`)}
+        onClick={() => theme.set(next)}
+      >
+        <Icon name="theme" />
+        {name}
+      </button>
+      <IconButton icon="leave" label={t("Unpair this device", "取消配对此设备")} onClick={unpair} />
+    </footer>
+  );
+}
+
+export function Sidebar(): JSX.Element {
+  const [page = "", id] = useShared(place);
+  const status = useShared(serverStatus);
+  const pages: [string, IconName, string, number?][] = [
+    ["", "edit", t("New chat", "新对话")],
+    ["inbox", "inbox", t("Inbox", "收件箱"), status && status.unread + status.approvals],
+    ["tasks", "tasks", t("Tasks", "待办")],
+    ["schedules", "clock", t("Schedules", "定时任务")],
+    ["memory", "memory", t("Memory", "记忆")],
+    ["runs", "activity", t("Activity", "运行记录")],
+  ];
+  return (
+    <aside class="sidebar">
+      <header>
+        <img src="/icon.svg" alt="" width="28" height="28" />
+        <strong>Steward</strong>
+        <span class="narrow-only">
+          <IconButton icon="close" label={t("Close the menu", "关闭菜单")} onClick={closeDrawer} />
+        </span>
+      </header>
+      <nav aria-label={t("Pages", "页面")}>
+        {pages.map(([name, icon, label, count]) => (
+          <a key={name} href={linkTo(name)} aria-current={name === page ? "page" : undefined} onClick={closeDrawer}>
+            <Icon name={icon} />
+            <span class="title">{label}</span>
+            {Boolean(count) && <span class="count">{count}</span>}
+          </a>
+        ))}
+      </nav>
+      <Threads current={page === "chat" ? id : undefined} />
+      <Settings />
+    </aside>
+  );
+}
