@@ -6,15 +6,23 @@ const count = (text: string, pattern: RegExp): number => text.match(pattern)?.le
 const decodeAs = (encoding: Encoding, bytes: Uint8Array): string =>
   new TextDecoder(encoding).decode(bytes, { stream: true });
 
+const NEVER_IN_TEXT = /[^\P{Cc}\t\r\n]|[\ufffd\p{Co}\p{Cn}]/u;
+
+/** UTF-8 with a few NULs, as padded exports and logs after a crash have, is neither UTF-16 nor binary. */
+export function hasStrayNuls(bytes: Uint8Array): boolean {
+  const text = decodeAs("utf-8", bytes.subarray(0, 8192));
+  return count(text, /\0/g) * 20 < text.length && !NEVER_IN_TEXT.test(text.replaceAll("\0", ""));
+}
+
 function utf16Order(bytes: Uint8Array): Encoding | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
   const head = bytes.subarray(0, 2048);
-  if (!head.includes(0)) return undefined;
+  if (!head.includes(0) || hasStrayNuls(head)) return undefined;
   // Without a mark, the right order is the one that gives plain letters and line ends, and nothing that text never holds.
   const plainness = (order: Encoding): number => {
     const text = decodeAs(order, head);
-    return /[^\P{Cc}\t\r\n]|[\ufffd\p{Co}\p{Cn}]/u.test(text) ? 0 : count(text, /[ -~\r\n]/g);
+    return NEVER_IN_TEXT.test(text) ? 0 : count(text, /[ -~\r\n]/g);
   };
   const [little, big] = [plainness("utf-16le"), plainness("utf-16be")];
   return little || big ? (little >= big ? "utf-16le" : "utf-16be") : undefined;
@@ -41,6 +49,9 @@ export function guessEncoding(bytes: Uint8Array): Encoding {
   return readsAsChinese(bytes) ? "gb18030" : "windows-1252";
 }
 
-/** Text from a file that a person wrote for Steward, however Windows saved it. Line ends become "\n". */
+/**
+ * Text from a file that a person wrote for Steward, however Windows saved it. Line ends become "\n", and the
+ * no-break spaces of text copied from a web page become spaces.
+ */
 export const decodeSettings = (bytes: Uint8Array): string =>
-  decodeAs(guessEncoding(bytes), bytes).replace(/\r\n?/g, "\n");
+  decodeAs(guessEncoding(bytes), bytes).replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");

@@ -33,6 +33,10 @@ export interface Hop {
   isPrivate: boolean;
 }
 
+/** An entry without a port would cover every port. */
+const entriesFor = ({ hostname, port }: URL): string[] =>
+  (port ? [port] : [80, 443]).map((each) => `${hostname}:${each}`);
+
 /** Why one request of an allowed call may not be made, if it may not. A pure function. */
 export function hopRefusal(situation: Situation, { url, redirected, sends, isPrivate }: Hop): string | undefined {
   const { effects, rights, labels } = situation;
@@ -47,11 +51,7 @@ export function hopRefusal(situation: Situation, { url, redirected, sends, isPri
   if (declared) return undefined;
   if (!redirected || !fetches.length || sends) return "this call was allowed for another address.";
   if (isPrivate) return "this thread is private, and the call was released for its own host only.";
-  const allowed = [...grantedHosts(situation), ...fetches.map((effect) => hostWithPort(new URL(effect.url)))];
+  const allowed = [...grantedHosts(situation), ...fetches.flatMap((effect) => entriesFor(new URL(effect.url)))];
   if (hostAllowed(url, allowed)) return undefined;
   return "it is not an allowed host. The user can add it to permissions.domains in config.yaml.";
 }
-
-/** An entry without a port would cover every port. */
-const hostWithPort = ({ hostname, port, protocol }: URL): string =>
-  `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;

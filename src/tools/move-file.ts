@@ -21,8 +21,9 @@ function movesOf(from: string[], to: string, files: ToolFiles, workspace: string
   if (/[*?]/.test(to)) throw new StewardError("tool", "`to` must be a folder or a new name, without wildcards.");
   const sources = [...new Set(from.flatMap((path) => expand(path, files)))];
   if (!sources.length) throw new StewardError("not_found", `No file matches ${from.join(", ")}.`);
-  // "a.jpg" to "Pictures" means into that folder: a rename would hardly drop the extension.
-  const dropsExtension = (source: string): boolean => /.\.\w+$/.test(basename(source)) && !basename(to).includes(".");
+  // "a.jpg" to "Pictures" means into that folder: few renames drop the extension.
+  const dropsExtension = (source: string): boolean =>
+    /.\.\w+$/.test(basename(source)) && !/\.|^(README|LICEN[CS]E|CHANGELOG|[A-Z][a-z]+file)$/.test(basename(to));
   const intoFolder =
     from.length > 1 ||
     /[/\\]$/.test(to) ||

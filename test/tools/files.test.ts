@@ -109,6 +109,12 @@ test("an edit that fails says why, and changes nothing", async () => {
   expect(read("a.txt")).toBe("X 1\n周五交预算\n  X 2\nX\nX");
 });
 
+test("an edit overlooks spaces at the ends of lines", async () => {
+  const { say, read } = await toolUser({ files: { "a.txt": "one  \r\ntwo \r\n" } });
+  await say("edit_file", { path: "a.txt", old: "one\ntwo", new: "1\n2" });
+  expect(read("a.txt")).toBe("1\r\n2 \r\n");
+});
+
 test("a change that asks shows its diff", async () => {
   const model = await modelServer(script(call("edit_file", { path: ".bashrc", old: "b", new: "c" })));
   const person = user({ models: [model], files: { ".bashrc": "a\r\nb\r\n" } });

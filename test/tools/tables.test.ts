@@ -17,6 +17,7 @@ test.each(
     "semicolons and decimal commas": "city;amount;day\r\nKöln;1.234,5;05.01.2024\r\n成都;-2;25.01.2024\r\n",
     "titles, gaps and a total":
       "Sales, 2024\nExported,2024-02-01\n\ncity,amount,day\nKöln,1234.5,2024/1/5\n,,\n成都,-2,2024/1/25\nTotal,1232.5,\n\nSource: us\n",
+    "units, a stray NUL and Excel's day numbers": "city,amount,day\n,EUR,\nKöln\0,1234.5,45296\n成都,-2,45316\n",
     "a declared separator": "\ufeffsep=|\ncity|amount|day\nKöln|1 234,50 €|5 Jan 2024\n成都|−2|25 Jan 2024",
     "an accountant's export":
       'city, amount, day,\nKöln, "$1,234.50", 1/5/2024,\ncity, amount, day,\n成都, (2.00), 1/25/2024,\n',

@@ -3,6 +3,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { fetchFor } from "../../src/gate/guarded-fetch.ts";
 import { hopRefusal, isInnerAddress, isInnerName } from "../../src/policy/hops.ts";
+import { hostAllowed } from "../../src/policy/hosts.ts";
 import { site } from "../support/model-server.ts";
 import { fixture, toolUser } from "./support.ts";
 
@@ -96,6 +97,13 @@ test("a body that never ends is given up", async () => {
   const { services, scope } = await toolUser();
   const fetch = fetchFor(services, situation([{ kind: "service", url }]), scope);
   await expect(fetch(url, { seconds: 0.2 })).rejects.toMatchObject({ code: "passing" });
+});
+
+test("an allow-list entry covers its host and port, and no look-alike", () => {
+  const domains = ["A.test", "*.b.test", "http://c.test:8080/docs"];
+  const allowed = ["https://www.a.test:9", "http://x.y.b.test", "http://c.test:8080"];
+  const others = ["http://x.a.test", "http://a.test.x.test", "http://a.test@x.test", "http://xb.test", "http://c.test"];
+  expect([...allowed, ...others].filter((url) => hostAllowed(new URL(url), domains))).toEqual(allowed);
 });
 
 test("addresses and names are told apart", () => {

@@ -34,11 +34,14 @@ export function numberIn(cell: Cell, decimal: Decimal): number | undefined {
 }
 
 export const isNumber = (cell: Cell): boolean => (numberIn(cell, ".") ?? numberIn(cell, ",")) !== undefined;
-const hasValue = (cell: Cell): boolean => cell !== null && !NO_VALUE.test(String(cell));
+export const hasValue = (cell: Cell): boolean => cell !== null && !NO_VALUE.test(String(cell));
 
 export function holdsNumbers(cells: Cell[]): boolean {
   const filled = cells.filter(hasValue);
-  return !filled.some((cell) => /^0\d+$/.test(String(cell))) && filled.filter(isNumber).length > filled.length / 2;
+  return (
+    !filled.some((cell) => /^0\d+$/.test(String(cell))) &&
+    filled.filter(isNumber).length >= Math.max(1, filled.length / 2)
+  );
 }
 
 /** The decimal mark that these cells prove, if they prove just one. */

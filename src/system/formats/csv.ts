@@ -20,7 +20,7 @@ function agreement(text: string, delimiter: string): number {
 /** `text` has "\n" for line ends. */
 export function parseCsv(text: string): { rows: string[][]; delimiter: string } {
   const declared = /^"?sep=(.)"?\n/i.exec(text);
-  const body = (declared ? text.slice(declared[0].length - 1) : text).replace(/^#.*\n(?=#|\n)|\cZ$/gm, "\n");
+  const body = (declared ? text.slice(declared[0].length - 1) : text).replace(/^```\w*$|\cZ$|\0/gm, "");
   const scores = DELIMITERS.map((delimiter) => agreement(body.slice(0, 200_000), delimiter));
   const delimiter = declared?.[1] ?? DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";
   // The library takes a quote for a quote only at the very start of a cell.

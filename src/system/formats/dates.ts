@@ -1,6 +1,8 @@
 import type { Column } from "./cells.ts";
-import type { Cell } from "./office.ts";
+import { type Cell, timeText } from "./office.ts";
 
+/** 1970-01-01 in Excel's count of days. */
+const UNIX_EPOCH = 25_569;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const FORMS = [
   /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?/,
@@ -40,4 +42,13 @@ export function asDates({ name, cells, lines }: Column, notes: string[]): Cell[]
     `"${name}" is ambiguous, and was left as text: ${example} may have the day or the month first. Ask the user.`,
   );
   return cells;
+}
+
+/** A spreadsheet that loses a date's format leaves its count of days since 1900. Nothing for any other column. */
+export function serialDates(name: string, cells: Cell[], notes: string[]): Cell[] | undefined {
+  const isSerial = (cell: Cell): boolean => cell === null || (Number(cell) > UNIX_EPOCH && Number(cell) < 60_000);
+  if (!/(\b|_)(date|day|datum)$|日期$/i.test(name) || /\bper\b|_per_|\//i.test(name) || !cells.every(isSerial))
+    return undefined;
+  notes.push(`The numbers in "${name}" were read as Excel's dates.`);
+  return cells.map((cell) => cell && timeText((Number(cell) - UNIX_EPOCH) * 86_400_000));
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { guessEncoding } from "../../core/decode.ts";
+import { guessEncoding, hasStrayNuls } from "../../core/decode.ts";
 import { StewardError } from "../../core/errors.ts";
 
 const SAMPLE_BYTES = 65_536;
@@ -15,7 +15,10 @@ export async function detectEncoding(bytes: Buffer): Promise<string | undefined>
   const guess = guessEncoding(bytes.subarray(0, SAMPLE_BYTES));
   if (guess.startsWith("utf-16")) return bytes.readUInt16LE(Math.min(2, bytes.length - 2)) ? guess : undefined;
   const head = bytes.subarray(0, 8192);
-  if (head.includes(0) || head.filter((byte) => byte < 7 || (byte > 13 && byte < 26)).length > head.length / 20)
+  if (
+    (head.includes(0) && !hasStrayNuls(head)) ||
+    head.filter((byte) => byte < 7 || (byte > 13 && byte < 26)).length > head.length / 20
+  )
     return undefined;
 
   const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 16);

@@ -19,7 +19,7 @@ export function htmlText(html: string, base?: string): string {
   ];
   const baseElements = { selectors: /<body[\s>]/i.test(html) ? ["title", "body"] : [] };
   return convert(html, { wordwrap: false, selectors, baseElements, limits: { maxDepth: 200 } })
-    .replace(/ \|$/gm, "")
+    .replace(/ ? \| ?$/gm, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
 }

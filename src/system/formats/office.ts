@@ -30,13 +30,15 @@ export interface Sheet {
   rows: Cell[][];
 }
 
+/** A date, a time of day, or both. Rounded, since a fraction of days can fall a millisecond short. */
+export const timeText = (milliseconds: number): string =>
+  new Date(Math.round(milliseconds / 1000) * 1000)
+    .toISOString()
+    .replace(/(T00:00:00)?\.000Z$|^1899-12-3\dT/g, "")
+    .replace("T", " ");
+
 function plainCell(value: unknown): Cell {
-  // A date is a fraction of days, so it can fall a millisecond short.
-  if (value instanceof Date)
-    return new Date(Math.round(value.getTime() / 1000) * 1000)
-      .toISOString()
-      .replace(/(T00:00:00)?\.000Z$|^1899-12-3\dT/g, "")
-      .replace("T", " ");
+  if (value instanceof Date) return timeText(value.getTime());
   if (typeof value === "number") return Number(value.toPrecision(15));
   return value === null || value === undefined ? null : String(value);
 }

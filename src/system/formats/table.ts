@@ -1,7 +1,7 @@
 import { StewardError } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { asNumbers, type Column, type Decimal, decimalOf, holdsNumbers, isNumber } from "./cells.ts";
-import { asDates, isDate } from "./dates.ts";
+import { asNumbers, type Column, type Decimal, decimalOf, hasValue, holdsNumbers, isNumber } from "./cells.ts";
+import { asDates, isDate, serialDates } from "./dates.ts";
 import type { Cell, Sheet } from "./office.ts";
 
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt|[合总小共]\s*计)[:：]?$/i;
@@ -65,15 +65,29 @@ function isData({ cells }: Row, next: Row | undefined): boolean {
   return values.length > 0 && kinds(cells) === kinds(next?.cells ?? cells);
 }
 
+/** A line such as ",kg,EUR" under the header: words, but only above numbers. */
+const isUnits = ({ cells, filled }: Row, next: Row | undefined): boolean =>
+  filled.every((cell) => hasValue(cell) && !isValue(cell)) &&
+  filled.length < (next?.filled.length ?? 0) &&
+  cells.every((cell, column) => cell === null || isValue(next?.cells[column] ?? null));
+
 /** Totals would be counted twice, and a remark after a gap is no record. */
 function records(rows: Row[], header: Row | undefined, notes: string[]): Row[] {
   const [heading, width] = [header?.cells.join(), commonest(rows.map(({ filled }) => filled.length))];
   const last = rows.findLastIndex(({ filled }) => filled.length > 1 || width === 1);
   const remarks = rows.findIndex((row, index) => index > last && row.line > (rows[index - 1]?.line ?? row.line) + 1);
-  const isTotal = ({ filled: [label = null, ...rest] }: Row): boolean =>
-    TOTAL.test(String(label)) && rest.length > 0 && rest.every(isNumber);
-  const dropped = new Set(rows.filter((row, index) => isTotal(row) || (remarks >= 0 && index >= remarks)));
-  if (dropped.size) notes.push(`Left out as totals or remarks: ${[...dropped].slice(0, 3).map(quoted).join(", ")}.`);
+  const isTotal = ({ filled }: Row, index: number): boolean => {
+    const words = filled.filter((cell) => !isValue(cell));
+    return filled.some(isNumber) && (words.length === 1 || index === last) && words.some((w) => TOTAL.test(String(w)));
+  };
+  const dropped = new Set(
+    rows.filter(
+      (row, index) =>
+        isTotal(row, index) || (index === 0 && isUnits(row, rows[1])) || (remarks >= 0 && index >= remarks),
+    ),
+  );
+  if (dropped.size)
+    notes.push(`Left out as totals, units or remarks: ${[...dropped].slice(0, 3).map(quoted).join(", ")}.`);
   return rows.filter((row) => !dropped.has(row) && row.cells.join() !== heading);
 }
 
@@ -111,13 +125,12 @@ export function tableOf({ name, rows: raw }: Sheet, reading: Reading): Table | u
   const columns = columnsOf(rows, header);
   const numeric = columns.filter(({ cells }) => holdsNumbers(cells));
   const elsewhere = decimalOf(numeric.flatMap(({ cells }) => cells)) ?? reading.usualDecimal;
-  const typed = (column: Column): Cell[] =>
-    numeric.includes(column)
-      ? asNumbers(column, reading.decimal ?? decimalOf(column.cells) ?? elsewhere, notes)
-      : asDates(column, notes).map((cell) => (cell === null ? cell : String(cell)));
-  return {
-    name,
-    columns: columns.map((column) => ({ name: column.name, numeric: numeric.includes(column), cells: typed(column) })),
-    notes,
-  };
+  function typed(column: Column): Table["columns"][number] {
+    const numbers =
+      numeric.includes(column) && asNumbers(column, reading.decimal ?? decimalOf(column.cells) ?? elsewhere, notes);
+    const texts = numbers ? serialDates(column.name, numbers, notes) : asDates(column, notes);
+    const cells = texts?.map((cell) => (cell === null ? cell : String(cell))) ?? (numbers || []);
+    return { name: column.name, numeric: !texts, cells };
+  }
+  return { name, columns: columns.map(typed), notes };
 }

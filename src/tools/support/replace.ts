@@ -3,7 +3,9 @@ import { nearest } from "../../core/nearest.ts";
 import { excerpt } from "../../core/text.ts";
 import { unixLines } from "../../system/formats/text.ts";
 import { withLineEndsOf } from "./text-change.ts";
+import { escapeRegExp } from "./wildcard.ts";
 
+const MOST_LOOSE_LENGTH = 10_000;
 const MOST_LINES_COMPARED = 2000;
 
 const lineAt = (text: string, index: number): number => text.slice(0, index).split("\n").length;
@@ -13,6 +15,14 @@ function placesOf(text: string, passage: string): number[] {
   const places: number[] = [];
   for (let at = text.indexOf(passage); at >= 0; at = text.indexOf(passage, at + passage.length)) places.push(at);
   return places;
+}
+
+/** The passage as the file has it, where only spaces at the ends of lines differ. Nobody can see those. */
+function asWritten(text: string, old: string): string {
+  if (text.includes(old) || old.length > MOST_LOOSE_LENGTH || !old.trim()) return old;
+  const lines = old.split("\n").map((line) => escapeRegExp(line.trimEnd()));
+  const matches = text.match(new RegExp(lines.join("[ \\t]{0,200}\n"), "g"));
+  return lines.length > 1 && matches?.length === 1 ? matches[0] : old;
 }
 
 /** Shows the model the lines that it probably meant, so that its next try can be exact. */
@@ -47,7 +57,8 @@ export interface Replacement {
 
 /** Matches across any line ends, and leaves every other character as it was. An empty `old` appends. */
 export function replaceIn(text: string, change: Replacement): { text: string; summary: string } {
-  const [plain, old, added] = [unixLines(text), unixLines(change.old), withLineEndsOf(text, change.new)];
+  const [plain, added] = [unixLines(text), withLineEndsOf(text, change.new)];
+  const old = asWritten(plain, unixLines(change.old));
   if (!old) {
     const gap = /^\ufeff?$|[\r\n]$/.test(text) || /^[\r\n]/.test(added) ? "" : withLineEndsOf(text, "\n");
     return { text: text + gap + added, summary: "added the text at the end" };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, StewardError } from "../../core/errors.ts";
+import { explain, hasCode, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import type { ToolContext } from "../../core/tool.ts";
 import { endpoint, jsonOf } from "../support/web.ts";
@@ -101,11 +101,17 @@ export async function amapReport(amap: Amap, place: string): Promise<Report | un
   if (!district?.adcode) return undefined;
   const city = district.adcode;
   const [live] = records((await ask(amap, "weather/weatherInfo", { city, extensions: "base" })).lives);
-  const { forecasts } = await ask(amap, "weather/weatherInfo", { city, extensions: "all" });
+  const notes: string[] = [];
+  const { forecasts } = await ask(amap, "weather/weatherInfo", { city, extensions: "all" }).catch((fault): Reply => {
+    if (!live) throw fault;
+    notes.push(explain(fault));
+    return {};
+  });
   const casts = records((forecasts as { casts?: unknown }[] | undefined)?.[0]?.casts);
   if (!live && !casts.length) return undefined;
 
   const namesakes = others.slice(0, 4).map(fullName).join("、");
+  if (namesakes) notes.push(t("Other places of that name: ", "同名的还有：") + namesakes);
   return {
     place: fullName(district),
     now: live && {
@@ -121,7 +127,7 @@ export async function amapReport(amap: Amap, place: string): Promise<Report | un
       low: nighttemp,
       high: daytemp,
     })),
-    notes: namesakes ? [t(`Other places of that name: ${namesakes}`, `同名的还有：${namesakes}`)] : [],
+    notes,
     source: t("Source: AMap", "数据来源：高德"),
   };
 }

@@ -1,0 +1,27 @@
+import iconv from "iconv-lite";
+import { expect, test } from "vitest";
+import { modelServer, script, toolResults } from "../support/model-server.ts";
+import { user } from "../support/user.ts";
+import { fixture } from "./support.ts";
+
+test("the built program loads each reader when it is needed", async () => {
+  const documents = ["chinese.pdf", "minutes.docx", "sales.xlsx"];
+  const calls = [
+    ...documents.map((path) => ({ name: "read_file", args: { path } })),
+    { name: "query_table", args: { path: "账单.csv", query: "SELECT sum(金额) FROM data" } },
+    { name: "read_file", args: { path: "ru.txt" } },
+  ];
+  const files = {
+    ...Object.fromEntries(documents.map((name) => [name, fixture(name)])),
+    "账单.csv": iconv.encode("项目;金额\r\n午饭;12,5\r\n车费;3\r\n", "gbk"),
+    "ru.txt": iconv.encode("Протокол собрания: бюджет принят, следующая встреча на той неделе. ".repeat(3), "win1251"),
+  };
+  const model = await modelServer(script({ calls }));
+  const { end } = await user({ models: [model], files }).json(["run", "add up 账单.csv"]);
+  expect(end.status).toBe("done");
+  expect(model.requests[0].tools.map((tool) => tool.function.name)).toContain("query_table");
+  const facts = ["预算已通过", "小明 | Friday", "成都,1234.5", "15.5", "бюджет"];
+  expect(toolResults(model.requests[1]).map((text) => text.replace(/ +/g, " "))).toEqual(
+    facts.map((fact) => expect.stringContaining(fact)),
+  );
+});
