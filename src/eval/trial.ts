@@ -68,14 +68,17 @@ export async function inScratch<T>(
   try {
     const config = scratchConfig(owner.config);
     scratch = await openApp({ home: join(root, "home"), modelHome: owner.home, config });
-    mkdirSync(join(root, "work"));
+    const workspace = join(root, "work");
+    mkdirSync(workspace);
+    // Not by `yes`, which would also agree to downloading a model.
+    await scratch.store.approvals.save(workspace, "tool:delete_file");
     await prepare?.(scratch);
     return await work(scratch, {
       run: newId(),
       thread: newId(),
-      workspace: join(root, "work"),
-      // No case needs the network, and with confirmations answered a model must not have it.
-      rights: { ...rightsFrom(config, { yes: true }), levels: ["read", "write", "dangerous"] },
+      workspace,
+      // No case needs the network.
+      rights: { ...rightsFrom(config), levels: ["read", "write", "dangerous"] },
       options,
       budget: newBudget(config, options.limits),
       signal,

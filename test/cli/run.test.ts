@@ -38,13 +38,16 @@ test.each([
   [["run", "--temperature", "hot", "hi"], /--temperature.*0 to 2/],
   [["run", "--file", "missing.txt", "hi"], /no file at .*missing\.txt/],
   [["run", "--schema", "broken.json", "hi"], /broken\.json, line 1/],
-  [["run", "--plan", "empty.json"], /empty\.json.*tasks/],
+  [["run", "--plan", "plan.json"], /unknown worker "cook".*plan\.json/],
   [["run", "--model", "scriptd", "hi"], /Did you mean scripted/],
   [["--graph", "nope"], /no graph called "nope"/],
   [["resume", "--thread", "nope"], /no run in thread nope/],
 ])("%j is wrong usage", async (args, message) => {
   const model = await modelServer();
-  const files = { "broken.json": '{"type":\n]', "empty.json": "{}" };
+  const files = {
+    "broken.json": '{"type":\n]',
+    "plan.json": JSON.stringify({ tasks: [{ id: "a", worker: "cook", task: "x" }] }),
+  };
   const { code, stdout, stderr } = await user({ models: [model], files }).steward(args);
   expect([code, stdout, model.requests.length]).toEqual([2, "", 0]);
   expect(stderr).toMatch(message);

@@ -31,6 +31,7 @@ interface Flags {
   maxTokens?: number;
   limitSeconds?: number;
   limitSteps: number;
+  yes?: boolean;
   json?: boolean;
 }
 
@@ -62,6 +63,16 @@ function suiteFrom(file: string | undefined, flags: Flags): Suite {
   };
 }
 
+/** Each case opens the model afresh, and a download that was refused should not be offered each time. */
+function askingOnce(confirm: (question: string) => Promise<boolean>): typeof confirm {
+  const answers = new Map<string, Promise<boolean>>();
+  return (question) => {
+    const answer = answers.get(question) ?? confirm(question);
+    answers.set(question, answer);
+    return answer;
+  };
+}
+
 /** The user's database is never opened. Progress is shown as a run's is, with a line for each case. */
 async function tryOut({ cases, run }: Suite, flags: Flags, signal: AbortSignal): Promise<Result[]> {
   const home = openHome();
@@ -78,7 +89,7 @@ async function tryOut({ cases, run }: Suite, flags: Flags, signal: AbortSignal):
   const settings: TrialOptions = {
     options: { model, temperature, think, maxTokens, limits: { seconds: limitSeconds, steps: limitSteps } },
     signal,
-    confirm,
+    confirm: flags.yes ? async () => true : confirm && askingOnce(confirm),
     onEvent: (event) => event.type === "progress" && event.unit === "bytes" && view.show(event),
     onResult(result) {
       view.pause();
@@ -124,6 +135,7 @@ export function register(program: Command): void {
     .option("--max-tokens <n>", t("the longest reply, in tokens", "单次回复的词元上限"), count)
     .option("--limit-steps <n>", t("model requests for each message", "每条消息的模型请求次数上限"), count, 15)
     .option("--limit-seconds <n>", t("seconds for each message", "每条消息的秒数上限"), seconds)
+    .option("-y, --yes", t("agree to download the model", "同意下载模型"))
     .addOption(plainJsonOption())
     .action(evaluate);
 }

@@ -77,24 +77,24 @@ function readSchema(file: string): JsonSchema {
   return readObject(file, shape, remedy);
 }
 
-const readPlan = (file: string): object =>
-  readObject(
-    file,
-    z.looseObject({ tasks: z.array(z.looseObject({})).min(1) }),
-    t(
-      'A plan is {"tasks": [{"id", "worker", "task", "needs"}]}.',
-      '计划的格式为 {"tasks": [{"id", "worker", "task", "needs"}]}。',
-    ),
-  );
+async function readPlan(services: Services, file: string): Promise<object> {
+  const [{ acceptPlan }, { loadRoster }] = await Promise.all([
+    import("../../team/planner.ts"),
+    import("../../team/workers.ts"),
+  ]);
+  const remedy = t(`Nothing was done. Correct ${file}.`, `未执行任何任务。请修改 ${file}。`);
+  const plan = readObject(file, z.looseObject({}), remedy);
+  return { tasks: acceptPlan(plan, (await loadRoster(services)).workers, services.config.team.max_tasks, remedy) };
+}
 
 async function run(words: string[], flags: Flags): Promise<void> {
   const graph = flags.graph ?? (flags.plan ? "supervisor" : "assistant");
   if (flags.plan && graph !== "supervisor")
     throw new StewardError("usage", t("--plan needs --graph supervisor.", "--plan 只能配合 --graph supervisor 使用。"));
-  const input = flags.plan ? { plan: readPlan(flags.plan) } : undefined;
   const options = flags.schema ? { schema: readSchema(flags.schema) } : {};
   const text = await taskFrom(words, flags);
   await withApp(async (services) => {
+    const input = flags.plan ? { plan: await readPlan(services, flags.plan) } : undefined;
     await present(services, await requestFrom(services, flags, { text, graph, input, options }), flags);
   });
 }

@@ -1,5 +1,6 @@
 import type { RunFinished, RunStatus } from "../../core/events.ts";
 import type { RunRequest, Watcher } from "../../core/run.ts";
+import { executeHere } from "../../runner/cancel.ts";
 import type { Services } from "../../services.ts";
 import { checkModelNames } from "../chosen-model.ts";
 import { printError, writeRaw } from "../output.ts";
@@ -64,7 +65,7 @@ export function carryOut(services: Services, run: RunRequest | string, showing: 
     const questions = !json && canAsk() ? new Questions(keyboard, signal) : undefined;
     const watcher = watcherOf(view, signal, questions);
     for (;;) {
-      const result = await services.runner.execute(id, watcher).finally(() => view.pause());
+      const result = await executeHere(services, id, watcher).finally(() => view.pause());
       if (result.status !== "waiting" || json || !(await settle(services, result.thread, questions))) return result;
     }
   });

@@ -26,6 +26,8 @@ export class Questions {
     writeRaw(process.stderr, `${paint(`? ${stripControls(question)}`, "bold", "yellow")}\n`);
     for (;;) {
       const reply = await this.#ask(t("[y] yes  [n] no", "[y] 是  [n] 否"));
+      // Leaving the question cancels the run, which would otherwise go on to its next offer.
+      if (reply === undefined && !this.#signal?.aborted) process.emit("SIGINT", "SIGINT");
       if (reply === undefined || NO.test(reply)) return false;
       if (YES.test(reply)) return true;
     }
