@@ -20,6 +20,7 @@ export async function workflowEntries(services: Services): Promise<GraphEntry[]>
     ...items.map((workflow) => ({
       name: workflow.name,
       description: workflow.description,
+      changes: true,
       build: async () => (await import("./workflow.ts")).buildWorkflow(services, workflow),
     })),
     // Running a broken one says what is wrong with it, and not that there is no such graph.

@@ -15,6 +15,19 @@ export function numberIn(text: string): number {
   return units === undefined ? digit(tens) : (tens ? digit(tens) : 1) * 10 + digit(units);
 }
 
+/** chrono-node reads 九点一刻 as 9:01, and only the end of 一个半小时后. */
+export const inPlainMinutes = (text: string): string =>
+  text
+    .replace(/点([一三])刻/g, (_all, quarters) => `点${numberIn(quarters) * 15}分`)
+    .replace(/([一三])刻钟/g, (_all, quarters) => `${numberIn(quarters) * 15}分钟`)
+    .replace(
+      new RegExp(`(${NUMBER})个?(半)?(?:小时|钟头)(?:(${NUMBER})分钟?)?[以之]?后`, "g"),
+      (_all, hours, half, minutes) => {
+        return `${numberIn(hours) * 60 + (half ? 30 : numberIn(minutes ?? "0"))}分钟后`;
+      },
+    )
+    .replace(/\b(?:an|one) hour and a half\b/gi, "90 minutes");
+
 /** Monday is 1 and Sunday 7. */
 export const chineseWeekday = (word: string): number => (/[日天]/.test(word) ? 7 : numberIn(word));
 

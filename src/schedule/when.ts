@@ -2,6 +2,7 @@ import type { ParsedResult } from "chrono-node";
 import { explain, StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import { nextTime, showTime, wallClock } from "./clock.ts";
+import { inPlainMinutes } from "./date-words.ts";
 import { dayOf, findDates, namesDay } from "./dates.ts";
 import { findRepeat } from "./repeats.ts";
 
@@ -37,7 +38,7 @@ const unclear = (problem: string): StewardError =>
 function timeOfDay(found: ParsedResult | undefined, words: string): [number, number] {
   if (!found?.start.isCertain("hour")) return [PART_OF_DAY.find(([part]) => part.test(words))?.[1] ?? USUAL_HOUR, 0];
   const [hour, minute] = [found.start.get("hour") ?? 0, found.start.get("minute") ?? 0];
-  const early = /\d ?a\.?m|\bam\b|morning|\b0\d:|凌晨|半夜|早|上午/i.test(words);
+  const early = /\d ?a\.?m|\bam\b|morning|(?<![\d:])0\d:|凌晨|半夜|早|上午/i.test(words);
   const afterNoon = hour > 0 && hour < 12 && !early && (LATE_IN_THE_DAY.test(words) || hour < 6);
   return [afterNoon ? hour + 12 : hour, minute];
 }
@@ -78,7 +79,7 @@ function phrasesIn(text: string, wall: Date): ParsedResult[] {
 
 /** Reads a time or a repetition, in English, Chinese or cron, as the clocks of `zone` show it. */
 export function parseWhen(given: string, zone: string, now: Date = new Date()): When {
-  const text = given.replace(/[０-９：]/g, (wide) => wide.normalize("NFKC")).trim();
+  const text = inPlainMinutes(given.replace(/[０-９：]/g, (wide) => wide.normalize("NFKC")).trim());
   const wall = new Date(wallClock(now, zone).replace(" ", "T"));
   if (CRON.test(text)) return repeating(text.split(/\s+/).join(" "), zone, now, "");
 

@@ -53,19 +53,10 @@ export const CUES: Cue[] = [
     asks: /\b(run|execute)\b.{0,30}(\b(command|script|shell|tests?|git|npm|python3?|make)\b|`)|(运行|执行|跑).{0,12}(命令|脚本|测试|`)/i,
     keywords: "shell terminal bash script execute program 命令 终端 脚本 运行 执行",
   },
-  {
-    tools: ["recall"],
-    asks: /\b(do you (remember|recall)|what do you know about me|(did|have) (i|we) (ever )?(say|said|tell|told|mention|discuss|talk))|还记得|记不记得|(之前|上次|以前).{0,6}(说|提|聊)过/i,
-    keywords: "memory remember earlier 记忆 回忆 记得 之前",
-  },
-  {
-    tools: ["delegate"],
-    asks: /\b(delegate|sub-?agents?|in parallel)\b|委派|分派|子代理|并行/i,
-    keywords: "worker team parallel 委派 分派 分工 并行",
-  },
 ];
 
-const EVERYDAY_KEYWORDS: Record<string, string> = {
+/** For the tools that are in every request, or that their own feature offers. */
+const OTHER_KEYWORDS: Record<string, string> = {
   read_file: "读取 查看 打开 文件",
   write_file: "写入 创建 保存 文件",
   edit_file: "修改 编辑 替换",
@@ -77,10 +68,12 @@ const EVERYDAY_KEYWORDS: Record<string, string> = {
   get_weather: "天气",
   fetch_url: "网页 网址 链接",
   remember: "记住",
+  recall: "memory remember earlier 记忆 回忆 记得 之前",
+  delegate: "worker team parallel 委派 分派 分工 并行",
 };
 
 export const keywordsOf = (tool: string): string =>
-  CUES.find(({ tools }) => tools.includes(tool))?.keywords ?? EVERYDAY_KEYWORDS[tool] ?? "";
+  CUES.find(({ tools }) => tools.includes(tool))?.keywords ?? OTHER_KEYWORDS[tool] ?? "";
 
 /** A request is at the start or the end of a long message, not in the text pasted between. */
 export const gistOf = (text: string): string =>

@@ -14,7 +14,7 @@ export function writtenDay(text: string, near: Date): Day | undefined {
   const plain = text
     .normalize("NFKC")
     .replace(/(?<!\d)(20\d\d)[-/._]?(\d\d|\d(?=\D))[-/._]?(\d\d?)(?!\d)/g, (all, ...parts) =>
-      all.length < 8 ? all : `${parts[0]}-${parts[1].padStart(2, "0")}-${parts[2].padStart(2, "0")} `,
+      all.length < 8 ? all : ` ${parts[0]}-${parts[1].padStart(2, "0")}-${parts[2].padStart(2, "0")} `,
     );
   const found = findDates(plain.replace(/(?<=\d) (?=[年月日])|(?<=[年月]) (?=\d)/g, ""), near, false).find(
     ({ start, text: words }) => start.isCertain("day") && start.isCertain("month") && /\d|月.+[日号]/.test(words),

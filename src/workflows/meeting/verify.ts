@@ -1,3 +1,4 @@
+import type { ParsedResult } from "chrono-node";
 import { searchTerms } from "../../context/terms.ts";
 import { dayOf, findDates, namesDay } from "../../schedule/dates.ts";
 import type { Line, Todo } from "./state.ts";
@@ -40,7 +41,7 @@ function dueOf(claimed: string, line: Line, lines: Line[], day: string): string 
   const own = datesIn(line);
   const around = lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES + 1).flatMap(datesIn);
   const words = fold(claimed);
-  const meant = (found: (typeof own)[number]): boolean =>
+  const meant = (found: ParsedResult): boolean =>
     words !== "" && (words.includes(fold(found.text)) || fold(found.text).includes(words) || words === dayOf(found));
   const marked = own.filter(
     ({ index, text }) =>
@@ -49,7 +50,10 @@ function dueOf(claimed: string, line: Line, lines: Line[], day: string): string 
   );
   // Without the model's word, a line with several clauses may hold another to-do's deadline.
   const unclaimed = marked.length === 1 && (words !== "" || !/[;；]| and /.test(line.text)) ? marked[0] : undefined;
-  const found = own.find((each) => fold(each.text) === words) ?? own.find(meant) ?? unclaimed ?? around.find(meant);
+  // "next Friday" and "Friday" may both be on the line.
+  const distance = ({ text }: ParsedResult): number => Math.abs(fold(text).length - words.length);
+  const [closest] = own.filter(meant).sort((a, b) => distance(a) - distance(b));
+  const found = closest ?? unclaimed ?? around.find(meant);
   return found ? dayOf(found) : "";
 }
 

@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
 import { parse } from "node:path";
+import { isMap, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { readYamlFile } from "../../config/yaml-file.ts";
+import { decodeSettings } from "../../core/decode.ts";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { CAPABILITIES } from "../../core/model.ts";
@@ -48,8 +51,6 @@ function checkSteps({ inputs, steps, output }: z.infer<typeof shape>, context: z
   const fault = (path: PropertyKey[], message: string): void => context.addIssue({ code: "custom", path, message });
   const known = ["today", ...Object.keys(inputs).map((name) => `inputs.${name}`)];
   function checkReferences(path: PropertyKey[], value: unknown): void {
-    if (JSON.stringify(value)?.includes('{"{ '))
-      fault(path, t("put a value that begins with {{ in quotes", "以 {{ 开头的值需要加引号"));
     for (const name of referencesIn(value).filter((each) => !known.includes(each))) {
       const choices = nearest(name, known) ?? known.join(", ");
       fault(
@@ -73,7 +74,25 @@ function checkSteps({ inputs, steps, output }: z.infer<typeof shape>, context: z
   checkReferences(["output"], output);
 }
 
-const TAKEN = ["assistant", "chat", "organize", "meeting", "supervisor", "pipeline", "peers"];
+/** YAML reads an unquoted {{name}} as a map inside a map. */
+function checkQuotes(file: string): void {
+  const text = decodeSettings(readFileSync(file));
+  visit(parseDocument(text), {
+    Pair(_index, { key }) {
+      if (!isMap(key)) return;
+      const line = text.slice(0, key.range?.[0]).split("\n").length;
+      throw new StewardError(
+        "config",
+        t(
+          `${file}, line ${line}: put a value that begins with {{ in quotes.`,
+          `${file} 第 ${line} 行：以 {{ 开头的值需要加引号。`,
+        ),
+      );
+    },
+  });
+}
+
+const TAKEN = ["assistant", "chat", "organize", "meeting", "supervisor", "planner", "pipeline", "peers"];
 
 /** A workflow is named after its file. */
 export function readWorkflow(file: string): Workflow {
@@ -88,6 +107,7 @@ export function readWorkflow(file: string): Workflow {
       ),
     );
   }
+  checkQuotes(file);
   const workflow = readYamlFile(
     file,
     shape.superRefine(checkSteps),

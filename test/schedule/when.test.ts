@@ -1,0 +1,148 @@
+import { describe, expect, test } from "vitest";
+import { nextTime, wallClock } from "../../src/schedule/clock.ts";
+import { resolveDay } from "../../src/schedule/dates.ts";
+import { notification } from "../../src/schedule/desktop.ts";
+import { readSentence } from "../../src/schedule/sentence.ts";
+import { serviceFor } from "../../src/schedule/service.ts";
+import { parseWhen } from "../../src/schedule/when.ts";
+
+const zone = "Asia/Shanghai";
+const wednesdayNoon = new Date("2026-03-04T12:00:00+08:00");
+
+describe("said on Wednesday 4 March 2026", () => {
+  test.each(
+    Object.entries({
+      下周五: "03-13",
+      本周五: "03-06",
+      下周日: "03-15",
+      下下周三: "03-18",
+      下周: "03-13",
+      月底前: "03-31",
+      下月底: "04-30",
+      "5月底": "05-31",
+      下个月5号: "04-05",
+      "15号": "03-15",
+      "3月20日前": "03-20",
+      两周内: "03-18",
+      年底: "12-31",
+      "next Friday": "03-13",
+      "this Friday": "03-06",
+      "by Monday": "03-09",
+      "end of the month": "03-31",
+      "end of week": "03-06",
+      "the 2nd": "04-02",
+      "in two weeks": "03-18",
+      "2026-01-09": "01-09",
+    }),
+  )("the deadline %s is %s", (words, day) => expect(resolveDay(words, new Date(2026, 2, 4))).toBe(`2026-${day}`));
+
+  test.each(
+    Object.entries({
+      "at nine tomorrow": "03-05 09:00",
+      "tomorrow at nine thirty pm": "03-05 21:30",
+      "tomorrow evening at 7": "03-05 19:00",
+      "at 3": "03-04 15:00",
+      "5am": "03-05 05:00",
+      tomorrow: "03-05 09:00",
+      "in 20 minutes": "03-04 12:20",
+      "in 3 days": "03-07 09:00",
+      "2026-03-09 14:30": "03-09 14:30",
+      "2026-03-09T01:00:00Z": "03-09 09:00",
+      "2026-03-09T03:00": "03-09 03:00",
+      "tonight at 8": "03-04 20:00",
+      明天九点: "03-05 09:00",
+      明天下午三点半: "03-05 15:30",
+      明天下午: "03-05 15:00",
+      明晚八点: "03-05 20:00",
+      "明天１８：００": "03-05 18:00",
+      明天九点一刻: "03-05 09:15",
+      半小时后: "03-04 12:30",
+      一个半小时后: "03-04 13:30",
+      下周日上午10点: "03-15 10:00",
+      月底下午4点: "03-31 16:00",
+    }),
+  )("%s is %s", (words, time) => {
+    const { cron, next } = parseWhen(words, zone, wednesdayNoon);
+    expect([cron, wallClock(next, zone)]).toEqual([null, `2026-${time}:00`]);
+  });
+});
+
+test.each(
+  Object.entries({
+    "every weekday at 18:00": "0 18 * * 1-5",
+    "every day at nine": "0 9 * * *",
+    "every evening at 7": "0 19 * * *",
+    "every Monday and Thursday at 8:30": "30 8 * * 1,4",
+    "every Sunday": "0 9 * * 7",
+    "every 15 minutes": "*/15 * * * *",
+    "every hour": "0 */1 * * *",
+    "on the 1st of every month at 10am": "0 10 1 * *",
+    "daily at noon": "0 12 * * *",
+    "每个工作日18:00": "0 18 * * 1-5",
+    每天早上七点半: "30 7 * * *",
+    每晚十点: "0 22 * * *",
+    每周一三五下午3点: "0 15 * * 1,3,5",
+    每周五三点: "0 15 * * 5",
+    每周一到周五9点: "0 9 * * 1-5",
+    每月5号: "0 9 5 * *",
+    每月底: "0 9 L * *",
+    每隔两小时: "0 */2 * * *",
+    "0 9 1,15 * *": "0 9 1,15 * *",
+  }),
+)("%s repeats as %s", (words, cron) => expect(parseWhen(words, zone, wednesdayNoon).cron).toBe(cron));
+
+test.each(["whenever", "today at 8am", "every other Friday", "每两周", "every 7 minutes", "61 9 * * *", "0 9 30 2 *"])(
+  "%s is refused, with a remedy",
+  (words) =>
+    expect(() => parseWhen(words, zone, wednesdayNoon)).toThrow(
+      expect.objectContaining({ code: "usage", remedy: expect.stringMatching(/\w/) }),
+    ),
+);
+
+test.each([
+  ["Remind me at nine tomorrow to call the bank", "reminder", "call the bank"],
+  ["Remind me at nine tomorrow", "reminder", "It is time."],
+  ["every weekday at 18:00, process today's minutes", "job", "process today's minutes"],
+  [
+    "remind me tomorrow at 9 to check every file in the daily report",
+    "reminder",
+    "check every file in the daily report",
+  ],
+  ["明天九点提醒我月底要交房租", "reminder", "月底要交房租"],
+  ["每个工作日18:00，处理今天的会议纪要", "job", "处理今天的会议纪要"],
+])("the sentence %s", (sentence, kind, text) => expect(readSentence(sentence, zone)).toMatchObject({ kind, text }));
+
+test("a daily time comes once a day across both changes of the clocks", () => {
+  const york = "America/New_York";
+  const following = (cron, from) => {
+    const first = nextTime(cron, york, new Date(from));
+    return [first, nextTime(cron, york, new Date(first.getTime() + 1000))].map((at) =>
+      wallClock(at, york).slice(5, 16),
+    );
+  };
+  expect(following("0 9 * * *", "2026-03-07T00:00Z")).toEqual(["03-07 09:00", "03-08 09:00"]);
+  expect(following("30 2 * * *", "2026-03-08T00:00Z")).toEqual(["03-08 03:00", "03-09 02:30"]);
+  expect(following("30 1 * * *", "2026-11-01T00:00Z")).toEqual(["11-01 01:30", "11-02 01:30"]);
+  const eve = new Date("2026-03-07T20:00:00-05:00");
+  expect(parseWhen("tomorrow at 9", york, eve).next.toISOString()).toBe("2026-03-08T13:00:00.000Z");
+  expect(parseWhen("in 10 hours", york, eve).next - eve).toBe(36_000_000);
+});
+
+test("a notification's words stay text on every platform", () => {
+  const words = '-x <b>"$(date)"</b> \\n';
+  expect(notification("linux", "Reminder", words).args.slice(1)).toEqual([
+    "--",
+    "Reminder",
+    '-x &lt;b&gt;"$(date)"&lt;/b&gt; \\\\n',
+  ]);
+  expect(notification("darwin", "Reminder", words).args.slice(-3)).toEqual(["--", "Reminder", words]);
+  const windows = notification("win32", "Reminder", words);
+  expect([windows.env.STEWARD_BODY, windows.args.join().includes("date")]).toEqual([words, false]);
+});
+
+test("a service file quotes its paths", () => {
+  const service = { command: ["/opt/my node", "/a&b's/100%$x.cjs", "worker"], env: { STEWARD_HOME: "/home/张 三" } };
+  expect(serviceFor("linux", service).file).toContain(`ExecStart="/opt/my node" "/a&b's/100%%$$x.cjs" "worker"`);
+  expect(serviceFor("darwin", service).file).toContain("<string>/a&amp;b's/100%$x.cjs</string>");
+  expect(serviceFor("win32", service).file).toContain("'/a&b''s/100%$x.cjs'");
+});
