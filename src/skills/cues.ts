@@ -6,7 +6,6 @@ interface Cue {
   keywords: string;
 }
 
-/** The built-in tools that are not in every request. */
 export const CUES: Cue[] = [
   {
     tools: ["schedule"],
@@ -34,24 +33,9 @@ export const CUES: Cue[] = [
     keywords: "action items 会议 纪要 记录 决议 待办 转写",
   },
   {
-    tools: ["query_table"],
-    asks: /\.(csv|tsv|xlsx)\b|\b(spreadsheet|csv|excel)\b|表格/i,
-    keywords: "sql sum average total count spreadsheet excel 表格 统计 汇总 求和 平均 数据",
-  },
-  {
-    tools: ["web_search"],
-    asks: /\b(search|look)\b.{0,30}\b(web|online|internet)\b|\b(web search|latest news)\b|^google\b|(上网|网上|联网|百度|谷歌).{0,4}(搜|查|找)|最新.{0,6}(新闻|消息)/i,
-    keywords: "internet online news google 搜索 上网 联网 网页 新闻",
-  },
-  {
     tools: ["http_request"],
     asks: /\b(POST|PUT|PATCH)\b|\b([Ww]ebhook|HTTP request|http request)\b|(调用|请求).{0,10}(接口|API)/,
     keywords: "api rest post webhook 接口 请求 调用",
-  },
-  {
-    tools: ["run_command"],
-    asks: /\b(run|execute)\b.{0,30}(\b(command|script|shell|tests?|git|npm|python3?|make)\b|`)|(运行|执行|跑).{0,12}(命令|脚本|测试|`)/i,
-    keywords: "shell terminal bash script execute program 命令 终端 脚本 运行 执行",
   },
 ];
 
@@ -68,6 +52,9 @@ const OTHER_KEYWORDS: Record<string, string> = {
   get_weather: "天气",
   fetch_url: "网页 网址 链接",
   remember: "记住",
+  query_table: "sql sum average total count spreadsheet excel 表格 统计 汇总 求和 平均 数据",
+  web_search: "internet online news google 搜索 上网 联网 网页 新闻",
+  run_command: "shell terminal bash script execute program 命令 终端 脚本 运行 执行",
   recall: "memory remember earlier 记忆 回忆 记得 之前",
   delegate: "worker team parallel 委派 分派 分工 并行",
 };

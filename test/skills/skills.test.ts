@@ -126,8 +126,6 @@ test.each([
   ["every weekday at 18:00, process today's minutes", "schedule meeting"],
   ["每天晚上八点整理下载文件夹", "schedule organize"],
   ["取消明天的提醒", "list_schedules cancel_schedule"],
-  ["sum the amounts in sales.csv", "query_table"],
-  ["帮我上网搜一下高铁票价", "web_search"],
   ["hello", ""],
   ["it takes ten minutes to sort a list in Python", ""],
   ["今天天气怎么样", ""],
