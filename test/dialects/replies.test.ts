@@ -68,6 +68,9 @@ const SPELLINGS = [
   '<|tool_call>call:read_file{path:<|"|>a.txt<|"|>}<tool_call|><|tool_response>',
   `[THINK]Hm.[/THINK][TOOL_CALLS][${JSON_CALL}]`,
   `I need the file.</think>${JSON_CALL}`,
+  `<tool_call>\n<tool_call>${JSON_CALL}<tool_call>`,
+  `<tool_call>${JSON_CALL}</tool_`,
+  '{"name": "read_file", "path": "a.txt"}',
 ];
 
 test.each(SPELLINGS)("runs %j", (content) => {
@@ -77,6 +80,7 @@ test.each(SPELLINGS)("runs %j", (content) => {
 test.each([
   ["Let me read it.", `\n\`\`\`json\n${JSON_CALL}\n\`\`\``],
   ["我来看一下。", `\n${JSON_CALL}`],
+  ["Sure.", '\n[read_file(path="a.txt")]'],
   ["I'll write an example:", `\n${TAGGED}`],
   ["Run `ls`:\n```sh\nls\n```", `\n${TAGGED}`],
 ])("runs a call after %j", (text, call) => {
@@ -96,6 +100,10 @@ const PROSE = [
   '```python\nread_file(path="a.txt")\nprint(1)\n```',
   '[read_file(path="a.txt")] is what Llama writes.',
   "read_file(path) reads a file.",
+  `Here it is:\n${JSON_CALL}`,
+  '{"name": "read_file", "count": 3}',
+  '[{"name": "read_file"}, {"name": "write_file"}]',
+  "Use <tool_call>{...}</tool_call> to call.",
   JSON.stringify({ doc: `Write ${TAGGED} or </think>` }),
   "Use the <tool_call> tag, think between <think> and </think> and stop at <|im_end|> each time.",
   "模型用<think>和</think>包住思考。",
@@ -115,6 +123,15 @@ test("a malformed call is refused, and its neighbours are kept", () => {
     text: "",
     calls: [{ name: "write_file", problem: expect.stringContaining("could not be read") }, CALL],
   });
+});
+
+test.each([
+  "so it is five </think> Yes.",
+  "Hm.<|end|><|start|>assistant<|channel|>final<|message|>Yes.",
+  "Yes.<|im_end|>\n<|im_start|>user\nAnd then?",
+  "Yes.<|eot_id|><|start_header_id|>assistant<|end_header_id|>",
+])("the answer in %j is only the answer", (content) => {
+  expect(read([...content])).toMatchObject({ text: "Yes.", shown: "Yes." });
 });
 
 test("thinking that never ends is no answer", () => {
@@ -137,6 +154,7 @@ test.each([
   ['{"a": 1', undefined],
   ['{"a": {"b": 1}', undefined],
   ['{"a": 1}{"a": 2}', undefined],
+  ['{"a": "say "hi", "a": "b"}', undefined],
   ["[1]", undefined],
   ["[".repeat(100_000), undefined],
 ])("arguments %#", (raw, args) => expect(parseArguments(raw)).toEqual(args));

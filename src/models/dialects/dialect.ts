@@ -45,6 +45,9 @@ export const marked = ({ opens, closes, vague, read }: MarkedCalls): Dialect => 
     if (!opener) return false;
     const cited = reply.quoting || cites(reply.recent);
     const standsAlone = reply.atLineStart && /^[\r\n<]?$/.test(yield* cursor.peek());
+    while (yield* cursor.takeNext(opener));
+    // An opener after the last call is a mistyped closer.
+    if (reply.calls.length && !(yield* cursor.peek()) && !cursor.cutOff) return true;
     const calls = yield* unlessBroken(read(cursor, reply.tools, opener));
     const unsure = vague && reply.calls.length === 0;
 
@@ -58,7 +61,8 @@ export const marked = ({ opens, closes, vague, read }: MarkedCalls): Dialect => 
     }
     const cut = cursor.starved;
     const onlyMentioned = calls && (vague || !(standsAlone || (cut && cursor.cutOff)));
-    if (cited || onlyMentioned || (unsure && !reply.tools.firstIn(cursor.since(start)))) return false;
+    const namesNoTool = !reply.tools.firstIn(cursor.since(start));
+    if (cited || onlyMentioned || (namesNoTool && (unsure || !(reply.atLineStart || cut)))) return false;
     yield* cursor.until([...closes, "</think>"]);
     while (yield* cursor.takeNext(...closes));
     reply.refuse(cursor.since(start), cut);

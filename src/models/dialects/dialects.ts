@@ -7,7 +7,7 @@ import { kimi } from "./forms/kimi.ts";
 import { markdown } from "./forms/markdown.ts";
 import { mistral } from "./forms/mistral.ts";
 import { thinking } from "./forms/thinking.ts";
-import { inventedResult, strayTokens } from "./forms/tokens.ts";
+import { inventedTurn, strayTokens } from "./forms/tokens.ts";
 import { oddWrappers, wrappers } from "./forms/wrappers.ts";
 import { xml } from "./forms/xml.ts";
 
@@ -23,7 +23,7 @@ export const DIALECTS: Dialect[] = [
   deepseek,
   kimi,
   gemma,
-  inventedResult,
+  inventedTurn,
   strayTokens,
   bare,
   markdown,

@@ -9,14 +9,23 @@ import { ToolNames } from "./tool-names.ts";
 const SHORT_STEP_BACK = 400;
 const REREADINGS = 8;
 
+/** Whether the reply stops in the middle of a marker. `ranOut` says that a dialect read up to its end. */
+function* endsInMarker(cursor: Cursor, reply: Reply, ranOut: boolean): Reading<boolean> {
+  if (!ranOut || !(cursor.cutOff || reply.calls.length)) return false;
+  const rest = yield* cursor.takeWhile(/\S/, 40);
+  return /^(<[|｜]|<\/?(to|th|fu)|\[TO)[^>]*$/.test(rest) && !(yield* cursor.peek());
+}
+
 function* readReply(cursor: Cursor, reply: Reply): Reading<void> {
   let reread = 0;
   text: for (let char = yield* cursor.peek(); char; char = yield* cursor.peek()) {
     const start = cursor.at;
+    let ranOut = false;
     for (const dialect of DIALECTS) {
       if (!dialect.starts(char, reply)) continue;
       cursor.starved = false;
       if (yield* dialect.read(cursor, reply)) continue text;
+      ranOut ||= cursor.starved;
       const reached = cursor.at;
       cursor.at = start;
       if (reached - start > SHORT_STEP_BACK) reread += reached - start;
@@ -26,9 +35,7 @@ function* readReply(cursor: Cursor, reply: Reply): Reading<void> {
         return;
       }
     }
-    const cutInMarker =
-      cursor.cutOff && /^(<[|｜]|<\/?(to|th|fu)|\[TO)[^\s>]*$/.test(yield* cursor.takeWhile(/\S/, 40));
-    if (cutInMarker && !(yield* cursor.peek())) return;
+    if (yield* endsInMarker(cursor, reply, ranOut)) return;
     cursor.at = start + 1;
     reply.show(char);
   }

@@ -95,7 +95,10 @@ function* readObject(cursor: Cursor, depth: number): Reading<Record<string, unkn
       depth === 0 && isRecord(entries.at(-1)?.[1]) && /}\s*$/.test(cursor.since(Math.max(0, cursor.at - 9)));
     if (!whole || !(yield* cursor.sees("</"))) throw error;
   }
-  return Object.fromEntries(entries);
+  const object = Object.fromEntries(entries);
+  // A key that comes twice is most likely text inside a string whose quotes were not escaped.
+  if (Object.keys(object).length < entries.length) throw BROKEN;
+  return object;
 }
 
 /** JSON as models write it: also with Python's literals, bare keys, full-width signs and raw line breaks. */

@@ -139,6 +139,9 @@ export class Session {
       threads: this.model.llama.maxThreads,
     });
     const tokens = this.model.tokenize(text.trim() || ".").slice(0, size - FRAMING_TOKENS);
+    // The engine leaves this token out for XLM-R vocabularies, whose models were trained with it.
+    const { bos, shouldPrependBosToken } = this.model.tokens;
+    if (shouldPrependBosToken && bos !== null) tokens.unshift(bos);
     return Float32Array.from((await this.embedder.getEmbeddingFor(tokens)).vector);
   }
 

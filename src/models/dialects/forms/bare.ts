@@ -1,14 +1,15 @@
 import type { Cursor, Reading } from "../cursor.ts";
 import { type Dialect, unlessBroken } from "../dialect.ts";
-import type { Call } from "../reply.ts";
+import type { Call, Reply } from "../reply.ts";
 import { NAME_CHARACTER, type ToolNames } from "../tool-names.ts";
-import { announcesAction, speaksOfExample } from "../wording.ts";
+import { announcesAction, cites, speaksOfExample } from "../wording.ts";
 import { readBody } from "./body.ts";
-import { CALL_KEYS, NAME_KEYS } from "./json.ts";
+import { ARGUMENT_KEYS, CALL_KEYS, NAME_KEYS } from "./json.ts";
 import { STRAY_TOKENS } from "./tokens.ts";
 import { XML_OPENS } from "./xml.ts";
 
 const CALL_FENCES = ["```tool_code", "```tool_call"];
+const NAMES_ARGUMENTS = new RegExp(`\\b(${ARGUMENT_KEYS.join("|")})["'”]?\\s*[:：]`);
 
 /** Looks a few words ahead, so that other JSON, lists and code are not held back. */
 function* looksLikeCall(cursor: Cursor, tools: ToolNames): Reading<boolean> {
@@ -46,6 +47,20 @@ function* readBlocks(cursor: Cursor, tools: ToolNames): Reading<Call[]> {
   }
 }
 
+/** Whether the text so far leads up to a call. A plain fence, or a colon, more often introduces an answer. */
+function* isLedUpTo(cursor: Cursor, { recent, atLineStart }: Reply): Reading<boolean> {
+  if (announcesAction(recent)) return true;
+  if (!atLineStart || speaksOfExample(recent) || cites(recent)) return false;
+  return Boolean(yield* cursor.sees(...CALL_FENCES)) || !((yield* cursor.sees("```")) || /[:：]\s*$/.test(recent));
+}
+
+/** {"name": "read_file", "count": 3} is a record about a tool, not a call of it. */
+function isRecordAbout({ name, args }: Call, written: string, tools: ToolNames): boolean {
+  if (NAMES_ARGUMENTS.test(written) || !/^[^(]*[{｛]/.test(written)) return false;
+  const keys = Object.keys(args);
+  return !keys.length || !keys.every((key) => tools.parametersOf(name).includes(key));
+}
+
 /** The start of what follows, without stray tokens. */
 function* wordsAfter(cursor: Cursor): Reading<string> {
   while (yield* cursor.takeNext(...STRAY_TOKENS));
@@ -58,7 +73,7 @@ function* wordsAfter(cursor: Cursor): Reading<string> {
 
 /**
  * A call with no marker at all: JSON, Python or a code fence. It could as well be an answer or an example, so it
- * must name a tool that exists, and open the reply or follow words that announce it.
+ * must name a tool that exists, and the words around it must not present it as something else.
  */
 export const bare: Dialect = {
   starts: (char, reply) => char === "{" || char === "[" || (reply.atLineStart && /[\w`｛]/.test(char)),
@@ -66,21 +81,23 @@ export const bare: Dialect = {
     const start = cursor.at;
     if (!(yield* looksLikeCall(cursor, reply.tools))) return false;
     cursor.at = start;
-    const labelled = (yield* cursor.sees(...CALL_FENCES)) && !speaksOfExample(reply.recent);
-    if (!reply.isBlank && !labelled && !announcesAction(reply.recent)) return false;
+    if (!reply.isBlank && !(yield* isLedUpTo(cursor, reply))) return false;
 
     const calls = yield* unlessBroken(readBlocks(cursor, reply.tools));
     const written = cursor.since(start);
     if (!calls) {
       const cut = cursor.starved;
-      if (!reply.tools.firstIn(written) || !(cut || /(arguments|parameters)["'”]/.test(written))) return false;
+      if (!reply.tools.firstIn(written) || !(cut || NAMES_ARGUMENTS.test(written))) return false;
       yield* cursor.until(["</think>"]);
       reply.refuse(written, cut);
       return true;
     }
-    if (!calls.length || !calls.every(({ name }) => reply.tools.has(name))) return false;
+    const isCall = (call: Call): boolean => reply.tools.has(call.name) && !isRecordAbout(call, written, reply.tools);
+    if (!calls.length || !calls.every(isCall)) return false;
+    const isAnnounced = reply.isBlank || announcesAction(reply.recent);
     const after = yield* wordsAfter(cursor);
-    if (after && (written.startsWith("```") || !/^ *\r?\n/.test(after) || speaksOfExample(after))) return false;
+    if (after && (!isAnnounced || written.startsWith("```") || !/^ *\r?\n/.test(after) || speaksOfExample(after)))
+      return false;
     reply.call(calls);
     return true;
   },

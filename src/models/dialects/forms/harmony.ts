@@ -33,6 +33,9 @@ export const harmony: Dialect = {
       if (header.length > 200) return false;
       header += char;
     }
+    // The template may have opened the analysis channel itself.
+    if (header.startsWith("<|start|>") && !reply.sawThinking) reply.withdraw();
+    reply.sawThinking = true;
     yield* readMessage(cursor, reply, header, [...ENDS, ...OPENS]);
     yield* cursor.take(...ENDS);
     return true;

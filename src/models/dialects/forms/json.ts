@@ -4,7 +4,7 @@ import type { Call } from "../reply.ts";
 import { isRecord, readValue } from "../value.ts";
 
 export const NAME_KEYS = ["name", "tool", "tool_name", "function", "function_name", "action", "recipient_name"];
-const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
+export const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
 const ENVELOPE_KEYS = ["tool_calls", "tool_call", "function_call", "function"];
 export const CALL_KEYS = [...NAME_KEYS, ...ARGUMENT_KEYS, ...ENVELOPE_KEYS, "type", "id"];
 

@@ -27,11 +27,12 @@ function* readThought(cursor: Cursor, reply: Reply, closer: string): Reading<voi
 
 /** Whether a tag in the middle of a line is a word of its sentence. */
 function isMentioned(tag: string, before: string, next: string): boolean {
-  if (/[\r\n]/.test(next)) return false;
+  if (/^[\r\n]/.test(next)) return false;
   const opens = tag in CLOSER_OF;
   if (inQuotes(before) || before.includes(tag.replace("/", ""))) return true;
-  if (/[.!?。！？]\s*$/.test(before)) return opens && next === " ";
-  return opens ? !/[a-z]/i.test(next) : /\s$/.test(before) || /[标,.，。]/.test(next);
+  if (/[.!?。！？]\s*$/.test(before)) return opens && next.startsWith(" ");
+  if (opens) return !/^[a-z]/i.test(next);
+  return !/^ ?[A-Z]/.test(next) && (/\s$/.test(before) || /^[标,.，。]/.test(next));
 }
 
 /** <think>…</think> and its kin. Where the template wrote the opening tag, only the closing one tells what came before. */
@@ -41,7 +42,8 @@ export const thinking: Dialect = {
     const tag = yield* cursor.take(...TAGS);
     if (!tag) return false;
     const closer = CLOSER_OF[tag];
-    if (!reply.atLineStart && isMentioned(tag, reply.recent, yield* cursor.peek())) return false;
+    if (!reply.atLineStart && isMentioned(tag, reply.recent, (yield* cursor.peek()) + (yield* cursor.peek(1))))
+      return false;
     if (closer) yield* readThought(cursor, reply, closer);
     else if (!reply.sawThinking) reply.withdraw();
     reply.sawThinking = true;

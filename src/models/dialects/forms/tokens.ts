@@ -1,4 +1,5 @@
 import type { Dialect } from "../dialect.ts";
+import { speaksOfExample } from "../wording.ts";
 import { deepseekToken } from "./deepseek.ts";
 
 export const STRAY_TOKENS = [
@@ -31,15 +32,20 @@ export const strayTokens: Dialect = {
     const endsLine = /^[\r\n<]?$/.test(yield* cursor.peek());
     cursor.at = start;
     // In the middle of a sentence it is being talked about.
-    return endsLine || recent === "";
+    return endsLine || recent === "" || /[!-~]$/.test(recent.replace(/["'(]$/, " "));
   },
 };
 
-/** A model that goes on after its call makes up the result, and all that it builds on that is void. */
-export const inventedResult: Dialect = {
-  starts: (char, reply) => char === "<" && reply.calls.length > 0 && reply.atLineStart,
-  *read(cursor) {
-    if (!(yield* cursor.take("<tool_response>", "<tool_result>", "<|im_start|>user", "<|im_start|>tool"))) return false;
+const NEXT_TURNS = ["<|im_start|>user", "<|im_start|>tool", "<|start_header_id|>", "<start_of_turn>user"];
+
+/** A model that goes on past its turn makes up a result or the user's reply, and all that it builds on that is void. */
+export const inventedTurn: Dialect = {
+  starts: (char, reply) => char === "<" && (reply.calls.length > 0 || !reply.isBlank),
+  *read(cursor, reply) {
+    const isResult = reply.calls.length > 0 && (yield* cursor.take("<tool_response>", "<tool_result>"));
+    const isTurn =
+      !/[ "“:]$/.test(reply.recent) && !speaksOfExample(reply.recent) && (yield* cursor.take(...NEXT_TURNS));
+    if (!isResult && !isTurn) return false;
     yield* cursor.until(["</think>"]);
     return true;
   },
