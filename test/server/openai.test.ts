@@ -69,7 +69,7 @@ test("a failed run is an error that the client does not repeat", async () => {
 
 test("hanging up stops the run", async () => {
   const pause = latch();
-  const { stream, api } = await withClient(() => ({ pieces: ["a", "b"], pause }));
+  const { stream, api } = await withClient(() => ({ pieces: ["Half a ", "reply"], pause }));
   for await (const chunk of stream("hi")) if (chunk.choices[0].delta.content) break;
   await expect.poll(async () => (await api("GET", "/api/runs"))[0].status, { timeout: 20_000 }).toBe("cancelled");
 });

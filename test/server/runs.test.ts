@@ -1,4 +1,6 @@
 import fs from "node:fs";
+import { rightsFrom } from "../../src/policy/rights.ts";
+import { addSchedule } from "../../src/schedule/schedules.ts";
 import { call, script } from "../support/model-server.ts";
 import { latch, serving } from "./serving.ts";
 
@@ -40,7 +42,7 @@ test("an approval waits, is answered once, and its change is undone", async () =
 
 test("a stopped run can be resumed, and a finished one cannot", async () => {
   const pause = latch();
-  const { send, events, api } = await serving(script({ pieces: ["a", "b"], pause }, "again"));
+  const { send, events, api } = await serving(script({ pieces: ["Half a ", "reply"], pause }, "again"));
   const run = await send("go");
   await events(run, { until: isText });
   await api("POST", `/api/runs/${run}/cancel`);
@@ -130,4 +132,14 @@ test("what left the machine is listed without its secrets", async () => {
   });
   const [row] = await api("GET", "/api/outbound");
   expect(row).toMatchObject({ host: "example.com", args: '{"url":"/?api_key=***"}' });
+});
+
+test("a job with more rights than the server's can be paused, but not given new words", async () => {
+  const { api, services, me } = await serving(undefined, { grants: { readOnly: true } });
+  const job = { kind: "job", text: "tidy up", when: "every day at 9am" };
+  const own = await api("POST", "/api/schedules", job);
+  const wider = await addSchedule(services, { ...job, workspace: me.workspace, rights: rightsFrom(services.config) });
+  expect((await api("PATCH", `/api/schedules/${own.id}`, { text: "new" })).text).toBe("new");
+  await expect(api("PATCH", `/api/schedules/${wider.id}`, { text: "new" })).rejects.toThrow(/^403/);
+  expect((await api("PATCH", `/api/schedules/${wider.id}`, { paused: true })).paused).toBe(1);
 });

@@ -61,7 +61,7 @@ test("a taken port or a bad certificate is exit 2, with a remedy", async () => {
 
 test("shutting down ends streams properly and leaves runs resumable", async () => {
   const pause = latch();
-  const model = await modelServer((_, index) => (index ? "finished later" : { pieces: ["a", "b"], pause }));
+  const model = await modelServer((_, index) => (index ? "finished later" : { pieces: ["Half a ", "reply"], pause }));
   const me = user({ models: [model], env: { STEWARD_TOKEN: TOKEN } });
   const { url, stop } = await serve(me);
   const { send, events } = clientOf(url);
