@@ -113,8 +113,10 @@ class Builder {
     return level.findLast((span) => span.kind === "tool" && span.state === "open")?.children ?? level;
   }
 
-  #end(span: Span | undefined, { ok, output }: { ok: boolean; output: string }): void {
+  #end(span: Span | undefined, { ok, ms, output }: { ok: boolean; ms: number; output: string }): void {
     if (!span) return;
+    // The event that announced it may have been stamped late, on its way through the graph.
+    if (ms > span.ms) Object.assign(span, { start: Math.max(0, this.trace.ms - ms), ms });
     Object.assign(span, { state: ok ? "ok" : "failed", output });
     this.#open.delete(span);
   }

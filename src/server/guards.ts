@@ -56,8 +56,8 @@ export const requireToken =
     );
   };
 
-export const limitBody = (megabytes: number, setting: string): MiddlewareHandler =>
-  bodyLimit({
+export function limitBody(megabytes: number, setting: string): MiddlewareHandler {
+  const limit = bodyLimit({
     maxSize: megabytes * 1e6,
     onError() {
       throw new HttpError(
@@ -67,3 +67,11 @@ export const limitBody = (megabytes: number, setting: string): MiddlewareHandler
       );
     },
   });
+  return (c, next) => {
+    if (!c.req.header("transfer-encoding")) return c.req.header("content-length") ? limit(c, next) : next();
+    // To count a chunked body Hono copies the request, which Node cannot do with the adapter's stand-in for one.
+    const { url, method, headers, body, signal } = c.req.raw;
+    c.req.raw = new Request(url, { method, headers, body, signal, duplex: "half" });
+    return limit(c, next);
+  };
+}

@@ -97,3 +97,12 @@ test("a full queue gets 429, and has room again when a run leaves", async () => 
   expect((await api("GET", `/api/runs/${runs[0].id}`)).status).toBe("cancelled");
   expect(await send("one more", "late")).toBeTruthy();
 });
+
+test("a body sent in chunks is read, and counted against the limit", async () => {
+  const { url } = await serving(undefined, { config: { server: { body_megabytes: 0.01 } } });
+  async function statusOf(title) {
+    const [headers, body] = [{ authorization: `Bearer ${TOKEN}` }, new Blob([JSON.stringify({ title })]).stream()];
+    return (await fetch(`${url}/api/tasks`, { method: "POST", headers, body, duplex: "half" })).status;
+  }
+  expect([await statusOf("short"), await statusOf("x".repeat(11_000))]).toEqual([200, 413]);
+});

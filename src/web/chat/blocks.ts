@@ -28,7 +28,13 @@ export function blocksOf(events: RunEvent[]): Block[] {
   function begin(key: string, call: Omit<Call, "type">): void {
     if (calls.has(key)) return void Object.assign(calls.get(key) as Call, call);
     calls.set(key, { type: "call", ...call });
-    settled = blocks.push(calls.get(key) as Call);
+    // Workers run side by side, so a worker's call goes under that worker and not to the end.
+    const worker = calls.get(`task ${call.task}`);
+    const after = worker
+      ? blocks.findLastIndex((block) => block === worker || (block.type === "call" && block.task === call.task))
+      : blocks.length;
+    blocks.splice(after + 1, 0, calls.get(key) as Call);
+    settled = blocks.length;
   }
 
   function end(key: string, { ok, ms, output }: Of<"tool_finished" | "task_finished">, card?: string): void {

@@ -38,7 +38,7 @@ function Actions({ thread }: { thread: Thread }): JSX.Element {
       )}
       <IconButton icon="trash" label={t("Delete this chat", "删除此对话")} onClick={erase} />
       <span class="narrow-only">
-        <IconLink icon="edit" label={t("New chat", "新对话")} href={linkTo()} />
+        <IconLink icon="compose" label={t("New chat", "新对话")} href={linkTo()} />
       </span>
     </>
   );

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { RunView } from "../../server/shapes.ts";
 import { path, send } from "../lib/api.ts";
@@ -6,7 +6,7 @@ import { formatShare } from "../lib/format.ts";
 import { t } from "../lib/preferences.ts";
 import { linkTo } from "../lib/router.ts";
 import { ask, Field } from "../ui/dialog.tsx";
-import { Icon, IconButton, IconLink, type IconName } from "../ui/icon.tsx";
+import { Icon, IconButton, type IconName } from "../ui/icon.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { StatusTag } from "../ui/page.tsx";
 import { attempt, copy } from "../ui/toast.tsx";
@@ -34,6 +34,14 @@ const Folded = ({
     <div class="verbatim">{children}</div>
   </details>
 );
+
+/** The program's messages put commands between backticks. */
+const withCode = (text: string): JSX.Element =>
+  h(
+    "span",
+    null,
+    text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h("code", null, piece) : piece)),
+  );
 
 function drawBlock(block: Block, run: RunView, isLast: boolean): JSX.Element | undefined {
   switch (block.type) {
@@ -133,7 +141,10 @@ function Footer({ run, isLast }: { run: RunView; isLast: boolean }): JSX.Element
           />
         </>
       )}
-      <IconLink icon="trace" label={t("Trace", "运行详情")} href={linkTo("runs", run.id)} />
+      <a class="button quiet small" href={linkTo("runs", run.id)}>
+        <Icon name="trace" />
+        {t("Trace", "详情")}
+      </a>
       {brokeOff && <StatusTag status={run.status} />}
       {brokeOff && isLast && (
         <button
@@ -167,7 +178,9 @@ export function Turn({ run, isLast }: { run: RunView; isLast: boolean }): JSX.El
       </div>
       <div class="answer">
         {blocks.map((block, index) => drawBlock(block, run, index === blocks.length - 1))}
-        {!active && run.error && <p class={`note ${run.status === "failed" ? "bad" : "warn"}`}>{run.error}</p>}
+        {!active && run.error && (
+          <p class={`note ${run.status === "failed" ? "bad" : "warn"}`}>{withCode(run.error)}</p>
+        )}
         {!active && receipt && <Receipt receipt={receipt} undo={run.undo} />}
         {active ? <Working run={run} /> : <Footer run={run} isLast={isLast} />}
       </div>

@@ -10,7 +10,7 @@ export function Welcome({ onPick }: { onPick(text: string): void }): JSX.Element
     ["folder", t("What is in this folder?", "这个文件夹里有什么？")],
     ["globe", t("Will it rain in London tomorrow?", "明天上海会下雨吗？")],
     ["bell", t("Remind me to stretch at 4 pm", "下午四点提醒我活动一下")],
-    ["memory", t("Remember that I prefer short answers", "记住：我喜欢简短的回答")],
+    ["memory", t("Remember that I am vegetarian", "记住：我不吃香菜")],
   ];
   return (
     <div class="welcome">

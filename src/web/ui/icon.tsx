@@ -14,6 +14,7 @@ const PATHS = {
   chevron: "M9.5 6l6 6-6 6",
   search: `${circle(11, 11, 6.5)}M16 16l4.5 4.5`,
   chat: "M6 5h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2h-7l-4 3.5V17H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z",
+  compose: "M6 5h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2h-7l-4 3.5V17H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM12 8.5v5M9.5 11h5",
   inbox: "M4 13l2.5-8h11l2.5 8v6H4zM4 13h5l1 2.5h4l1-2.5h5",
   tasks: `${circle(12, 12, 8.5)}M8.5 12.3l2.5 2.5 4.5-5`,
   clock: `${circle(12, 12, 8.5)}M12 7.5V12l3 2`,

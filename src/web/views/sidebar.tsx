@@ -103,7 +103,7 @@ export function Sidebar(): JSX.Element {
   const [page = "", id] = useShared(place);
   const status = useShared(serverStatus);
   const pages: [string, IconName, string, number?][] = [
-    ["", "edit", t("New chat", "新对话")],
+    ["", "compose", t("New chat", "新对话")],
     ["inbox", "inbox", t("Inbox", "收件箱"), status && status.unread + status.approvals],
     ["tasks", "tasks", t("Tasks", "待办")],
     ["schedules", "clock", t("Schedules", "定时任务")],
