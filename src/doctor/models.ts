@@ -28,7 +28,7 @@ async function* checkModel(services: Services, model: Model, localOnly: boolean)
   try {
     await model.lessons.load();
     if (!localOnly || seemsLocal(model.config)) {
-      await model.lessons.forget("facts", "window", "ceiling", "lacksTools", "failed");
+      await model.lessons.forget("facts", "window", "ceiling", "lacksTools", "restsUntil");
       await model.describe(patient.scope);
     }
     if (localOnly && !model.local)

@@ -99,16 +99,17 @@ class Gateway implements ModelGateway {
       if (detour) this.#announce(scope, model.name, detour, !failures.length && barred.length > 0);
       // The request was cut to fit another model, and some servers would drop its start without a word.
       if (detour && !this.#fits(request, model.window)) throw overflow(model.name);
+      const began = performance.now();
       try {
         const reply = await ask(this.#surroundings, model, request, { why: detour ?? candidate.why, onDelta });
-        await model.lessons.forget("failed");
+        await model.lessons.forget("restsUntil");
         return reply;
       } catch (error) {
         if (!(error instanceof StewardError) || scope.signal.aborted || hasCode(error, "overflow", "storage"))
           throw error;
         failures.push(error);
         if (model.name === scope.options.model) break;
-        if (candidates.length > 1) await model.lessons.set("failed", Date.now());
+        if (candidates.length > 1) await model.rest(performance.now() - began);
       }
     }
     if (barred.length) failures.push(noLocalModel(await whyConfined(this.#surroundings, scope), barred));

@@ -11,8 +11,8 @@ interface Learnt {
   lacksTools: boolean;
   /** The server's token count divided by `estimateTokens`. */
   ratio: number;
-  /** When it last failed, which starts its cool-down. */
-  failed: number;
+  /** The end of its cool-down. */
+  restsUntil: number;
 }
 
 const MINUTES: Record<keyof Learnt, number> = {
@@ -21,7 +21,7 @@ const MINUTES: Record<keyof Learnt, number> = {
   ceiling: 60,
   lacksTools: 24 * 60,
   ratio: 30 * 24 * 60,
-  failed: 1,
+  restsUntil: 30,
 };
 
 type Stored = { [Name in keyof Learnt]?: { value: Learnt[Name]; at: number } };

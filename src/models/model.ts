@@ -28,6 +28,7 @@ const TELLING_TOKENS = 300;
 const HIGHEST_RATIO = 4;
 /** Private data is sent only on a recent word that the server does not forward it. */
 const FRESH_MINUTES = 0.25;
+const SHORTEST_REST_MS = 60_000;
 const REPROBE_MS = 3000;
 
 async function providerFor(config: ModelConfig, home: string): Promise<Provider> {
@@ -115,6 +116,17 @@ export class Model {
   get window(): number {
     const window = this.facts.window / (this.lessons.get("ratio") ?? 1);
     return Math.floor(Math.min(window, this.lessons.get("ceiling") ?? window));
+  }
+
+  /** The end of its cool-down; 0 if it has none. */
+  get restsUntil(): number {
+    const until = this.lessons.get("restsUntil") ?? 0;
+    return until > Date.now() ? until : 0;
+  }
+
+  /** A failure that took long, such as a timeout, earns a longer rest, or most of the time would go on waiting for it. */
+  rest(wastedMs = 0): Promise<void> {
+    return this.lessons.set("restsUntil", Date.now() + Math.max(SHORTEST_REST_MS, 3 * wastedMs));
   }
 
   /** The ratio rises at once and falls slowly, since too high a window costs more than too low a one. */

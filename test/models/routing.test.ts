@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { needOf } from "../../src/models/routing/rules.ts";
 import { modelServer } from "../support/model-server.ts";
 import { user } from "../support/user.ts";
@@ -69,6 +69,10 @@ test("a failed model is replaced, with the reason, and rests in later processes 
   await later.ask();
   expect(first.requests).toHaveLength(1);
   expect(later.of("notice")[0].text).toMatch(/first failed a moment ago/);
+
+  vi.setSystemTime(Date.now() + 10 * 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect((await later.choose()).name).toBe("first");
 });
 
 test("when all fail each is named, and all are tried again next time", async () => {

@@ -22,7 +22,7 @@ export async function classify(
     { role: "user" as const, content: excerpt(text, READ_CHARACTERS) },
   ];
   try {
-    if (!(await mayUse(surroundings, model, scope, [{ role: "user", content: text }])) || model.lessons.get("failed"))
+    if (!(await mayUse(surroundings, model, scope, [{ role: "user", content: text }])) || model.restsUntil)
       return undefined;
     const request = {
       scope: { ...scope, options: { temperature: 0, think: false } },
@@ -35,7 +35,7 @@ export async function classify(
     return KINDS.find((kind) => reply.text.toLowerCase().includes(kind));
   } catch (error) {
     if (!(error instanceof StewardError) || scope.signal.aborted) throw error;
-    await model.lessons.set("failed", Date.now());
+    await model.rest();
     return undefined;
   }
 }

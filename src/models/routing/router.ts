@@ -47,19 +47,19 @@ export class Router {
       preferred: await store.kv.get<Wishes["preferred"]>("learning:model-preference"),
       defaultModel: config.default_model,
     });
-    const failedAt = ({ model }: Candidate): number => model.lessons.get("failed") ?? 0;
+    const restsUntil = ({ model }: Candidate): number => model.restsUntil;
     const ordered = ranked.map((candidate, index): Candidate => {
       if (candidate.model.name === named) return { ...candidate, why: asNamed };
       return {
         ...candidate,
         resting: ranked
           .slice(0, index)
-          .filter(failedAt)
+          .filter(restsUntil)
           .map(({ model }) => model.name),
       };
     });
     const isNamed = ({ model }: Candidate): number => Number(model.name === named);
-    return ordered.sort((a, b) => isNamed(b) - isNamed(a) || failedAt(a) - failedAt(b));
+    return ordered.sort((a, b) => isNamed(b) - isNamed(a) || restsUntil(a) - restsUntil(b));
   }
 
   /** The text comes bare at first, and later with notes around it or nudges after it. */
