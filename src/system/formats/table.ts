@@ -67,7 +67,8 @@ function isData({ cells }: Row, next: Row | undefined): boolean {
 
 /** A line such as ",kg,EUR" under the header: words, but only above numbers. */
 const isUnits = ({ cells, filled }: Row, next: Row | undefined): boolean =>
-  filled.every((cell) => hasValue(cell) && !isValue(cell)) &&
+  filled.some(hasValue) &&
+  !filled.some(isValue) &&
   filled.length < (next?.filled.length ?? 0) &&
   cells.every((cell, column) => cell === null || isValue(next?.cells[column] ?? null));
 
