@@ -6,13 +6,13 @@ import { shareIn } from "../memory/facts.ts";
 import type { Services } from "../services.ts";
 import { ANY_TASK, mayBeShown } from "./brief.ts";
 import { listLessons, type Proposal, recordLesson, type Trial } from "./lessons.ts";
-import { taskKind } from "./task-kind.ts";
 
 const SAME_TASK = 0.8;
 const TASK_STEPS = 10;
 
 interface Task {
   id: string;
+  kind: string;
   ask: string[];
 }
 
@@ -35,8 +35,8 @@ export interface Evaluation {
 async function tasksFor({ store }: Services, proposal: Proposal, all: Task[], count: number): Promise<string[]> {
   const seen: string[] = [];
   for (const run of proposal.runs) seen.push((await store.runs.get(run))?.request.text ?? "");
-  const order = ({ id, ask }: Task): string =>
-    Number(proposal.type === "model" || taskKind(ask.join(" ")) !== proposal.task) + digest(id + proposal.text);
+  const order = ({ id, kind }: Task): string =>
+    Number(proposal.type === "model" || kind !== proposal.task) + digest(id + proposal.text);
   return all
     .filter(({ ask }) => !ask.some((turn) => seen.some((text) => text === turn || shareIn(turn, text) >= SAME_TASK)))
     .sort((a, b) => order(a).localeCompare(order(b)))
