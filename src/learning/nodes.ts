@@ -1,4 +1,5 @@
 import { AIMessage } from "@langchain/core/messages";
+import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import { type LangGraphRunnableConfig, StateSchema } from "@langchain/langgraph";
 import * as z from "zod";
 import { newId } from "../core/ids.ts";
@@ -30,6 +31,10 @@ export const LearnState = new StateSchema({
 
 type Node = (state: typeof LearnState.State, config: LangGraphRunnableConfig) => Promise<typeof LearnState.Update>;
 
+/** LangGraph takes any graph that runs inside a node for a subgraph, and would give it this run's checkpointer. */
+const outsideThisGraph = <T>(work: () => Promise<T>): Promise<T> =>
+  AsyncLocalStorageProviderSingleton.getInstance().run(undefined, work);
+
 export const reviewNode =
   (services: Services): Node =>
   async (_state, config) => ({ findings: await review(services, scopeOf(services, config)), tried: [] });
@@ -44,7 +49,8 @@ export const tryNode =
     const [proposal, ...rest] = untried as Proposal[];
     // Its threads may have been deleted or labelled while the run was stopped.
     if (!proposal || !(await stillUsable(services, proposal))) return { untried: rest };
-    const trial = await tryProposal(services, await loadEvaluation(), scopeOf(services, config), proposal, tasks);
+    const [evaluation, scope] = [await loadEvaluation(), scopeOf(services, config)];
+    const trial = await outsideThisGraph(() => tryProposal(services, evaluation, scope, proposal, tasks));
     const { id } = await recordLesson(services.store, proposal, trial);
     return { untried: rest, tried: [...tried, id] };
   };
