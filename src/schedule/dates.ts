@@ -27,9 +27,11 @@ export const dayOf = ({ start }: ParsedResult): string =>
 export const localDay = (date: Date): string =>
   `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 
+/** The dates in what was said on that day. It counts from noon, since just after midnight 明天 can mean today. */
+export const findDeadlines = (text: string, day: string): ParsedResult[] => findDates(text, new Date(`${day}T12:00`));
+
 /** The day, as YYYY-MM-DD, that words such as 下周五 or "next Friday" meant when they were said. */
 export function resolveDay(words: string, said: Date): string | undefined {
-  const dayStart = new Date(said.getFullYear(), said.getMonth(), said.getDate());
-  const found = findDates(words, dayStart).find((each) => namesDay(each) || each.start.isCertain("month"));
+  const found = findDeadlines(words, localDay(said)).find((each) => namesDay(each) || each.start.isCertain("month"));
   return found && dayOf(found);
 }

@@ -12,6 +12,9 @@ const wednesdayNoon = new Date("2026-03-04T12:00:00+08:00");
 describe("said on Wednesday 4 March 2026", () => {
   test.each(
     Object.entries({
+      明天: "03-05",
+      后天: "03-06",
+      周三上午10点: "03-04",
       下周五: "03-13",
       本周五: "03-06",
       下周日: "03-15",

@@ -1,6 +1,6 @@
 import type { ParsedResult } from "chrono-node";
 import { searchTerms } from "../../context/terms.ts";
-import { dayOf, findDates, namesDay } from "../../schedule/dates.ts";
+import { dayOf, findDeadlines, namesDay } from "../../schedule/dates.ts";
 import type { Line, Todo } from "./state.ts";
 
 /** A to-do as the model gave it. */
@@ -36,7 +36,7 @@ function lineFor({ line: cited, task, owner, due }: Claim, lines: Line[]): Line 
 /** The date is always read from the file's own words: the model only says which of them is the deadline. */
 function dueOf(claimed: string, line: Line, lines: Line[], day: string): string {
   const datesIn = ({ text }: Line) =>
-    findDates(text, new Date(`${day}T00:00`)).filter((found) => namesDay(found) || /week|month/i.test(found.text));
+    findDeadlines(text, day).filter((found) => namesDay(found) || /week|month/i.test(found.text));
   const at = lines.indexOf(line);
   const own = datesIn(line);
   const around = lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES + 1).flatMap(datesIn);
