@@ -28,13 +28,14 @@ export async function run(program, args, options = {}) {
 }
 
 /** The path of ollama or of one of llama.cpp's programs, after installing their CPU builds from conda-forge. */
-export async function liveProgram(name) {
-  const prefix = path.join(liveFolder, "servers");
-  const program = path.join(prefix, "bin", name);
+export async function liveProgram(command) {
+  // Side by side, Ollama loads llama.cpp's ggml library in place of its own, and crashes.
+  const [name, folder] = command === "ollama" ? ["ollama", "ollama"] : ["llama.cpp", "servers"];
+  const prefix = path.join(liveFolder, folder);
+  const program = path.join(prefix, "bin", command);
   if (fs.existsSync(program)) return program;
-  console.error(`Installing ollama and llama.cpp from conda-forge into ${prefix}, with micromamba.`);
-  const builds = ["ollama=*=cpu*", "llama.cpp=*=cpu*"];
-  await run("micromamba", ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", ...builds]);
+  console.error(`Installing ${name} from conda-forge into ${prefix}, with micromamba.`);
+  await run("micromamba", ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", `${name}=*=cpu*`]);
   return program;
 }
 
@@ -94,7 +95,7 @@ export async function startLlamaServer(gguf, { context = 8192, args = [] } = {})
 export async function startOllama() {
   const port = await freePort();
   fs.mkdirSync(liveFolder, { recursive: true });
-  const models = fs.mkdtempSync(path.join(liveFolder, "ollama-"));
+  const models = fs.mkdtempSync(path.join(liveFolder, "ollama-models-"));
   const env = { OLLAMA_HOST: `127.0.0.1:${port}`, OLLAMA_MODELS: models, OLLAMA_NO_CLOUD: "1", HOME: models };
   const { origin, stop } = await startServer("ollama", port, ["serve"], env, "/api/version");
   const ollama = async (...args) => run(await liveProgram("ollama"), args, { env: { ...process.env, ...env } });

@@ -4,7 +4,7 @@ import { liveEngine, liveModel } from "./live-model.mjs";
 import { CannotSetUp, liveProgram } from "./live-setup.mjs";
 
 try {
-  await liveProgram("llama-server");
+  for (const server of ["llama-server", "ollama"]) await liveProgram(server);
   process.env.LIVE_GGUF = await liveModel();
   process.env.LIVE_ENGINE = await liveEngine(process.env.LIVE_GGUF);
 } catch (error) {
