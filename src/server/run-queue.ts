@@ -23,7 +23,7 @@ interface Entry {
 export class RunQueue {
   readonly #services: Services;
   readonly #entries = new Set<Entry>();
-  /** With PostgreSQL the workers carry runs out, and set the pace. */
+  /** With PostgreSQL the workers carry runs out, and their queue keeps the order. */
   readonly #here: boolean;
   #joining = 0;
   #closed = false;
@@ -101,11 +101,10 @@ export class RunQueue {
 
   #advance(): void {
     if (this.#closed) return;
-    const most = this.#here ? this.#services.config.server.parallel : Number.POSITIVE_INFINITY;
+    const most = this.#services.config.server.parallel;
     const busy = new Set([...this.#entries].filter(({ working }) => working).map(({ run }) => run.thread));
     for (const entry of this.#entries) {
-      if (busy.size >= most) return;
-      if (busy.has(entry.run.thread)) continue;
+      if (entry.working || (this.#here && (busy.size >= most || busy.has(entry.run.thread)))) continue;
       busy.add(entry.run.thread);
       entry.working = true;
       this.#carryOut(entry)

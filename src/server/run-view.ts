@@ -3,9 +3,10 @@ import type { RunEvent } from "../core/events.ts";
 import { oneLine } from "../core/text.ts";
 import { buildTrace } from "../core/trace.ts";
 import { learningDb } from "../learning/tables.ts";
+import { receiptOf } from "../runner/receipt.ts";
 import type { Run } from "../storage/runs.ts";
 import type { ServerContext } from "./context.ts";
-import { statusOf } from "./follow.ts";
+import { isActive, statusOf } from "./follow.ts";
 import type { RunHead, RunTotals, RunView } from "./shapes.ts";
 
 export const headOf = async (context: ServerContext, run: Run): Promise<RunHead> => ({
@@ -39,6 +40,12 @@ export async function viewOf(context: ServerContext, run: Run): Promise<RunView>
   }
   const states = (await store.changes.ofRun(run.id)).map(({ state }) => state);
   const undoable = states.some((state) => ["planned", "made", "skipped"].includes(state));
+  const events = joinPieces(stored.map(({ event }) => event));
+  // A run that was killed, or left while it waited, has changes but never got to its receipt.
+  const unreceipted =
+    undoable && !isActive(head.status) && head.status !== "waiting" && !events.some(({ type }) => type === "receipt");
+  const receipt = unreceipted && (await receiptOf(store, run.id));
+  if (receipt) events.push({ ...receipt, at: events.at(-1)?.at ?? 0 });
   const rated = await learningDb(store)
     .selectFrom("ratings")
     .select("rating")
@@ -49,7 +56,7 @@ export async function viewOf(context: ServerContext, run: Run): Promise<RunView>
     rating: rated?.rating ?? undefined,
     text: run.text,
     attachments: run.request.rights.attachments.map((path) => basename(path)),
-    events: joinPieces(stored.map(({ event }) => event)),
+    events,
     seq: stored.at(-1)?.seq ?? 0,
     approvals,
     undo: undoable ? "possible" : states.includes("undone") ? "done" : "none",

@@ -143,3 +143,13 @@ test("a job with more rights than the server's can be paused, but not given new 
   await expect(api("PATCH", `/api/schedules/${wider.id}`, { text: "new" })).rejects.toThrow(/^403/);
   expect((await api("PATCH", `/api/schedules/${wider.id}`, { paused: true })).paused).toBe(1);
 });
+
+test("a run that was left while it waited still has a receipt", async () => {
+  const replies = script(call("write_file", { path: "new.txt", content: "x" }), call("delete_file", { path: "a.txt" }));
+  const { turn, api } = await serving(replies, { files: { "a.txt": "x" } });
+  const { run } = await turn("tidy up");
+  await turn("never mind");
+  const { status, undo, events } = await api("GET", `/api/runs/${run}`);
+  expect([status, undo]).toEqual(["cancelled", "possible"]);
+  expect(events.find(({ type }) => type === "receipt").changes).toEqual([{ kind: "create", path: "new.txt" }]);
+});
