@@ -1,5 +1,5 @@
 // `steward serve` and its workers on PostgreSQL: runs survive a killed worker, and more workers do more.
-// Usage: scripts/with-postgres.sh node bench/queue.mjs [--runs 1000] [--delay 2000] [--rounds 10]
+// Usage: scripts/with-postgres.sh node bench/queue.mjs [--runs 1000] [--delay 4000] [--rounds 10]
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -12,7 +12,7 @@ import { parseArgs } from "node:util";
 import pg from "pg";
 
 const number = (value) => ({ type: "string", default: String(value) });
-const { values } = parseArgs({ options: { runs: number(1000), delay: number(2000), rounds: number(10) } });
+const { values } = parseArgs({ options: { runs: number(1000), delay: number(4000), rounds: number(10) } });
 const [runs, delay, rounds] = [values.runs, values.delay, values.rounds].map(Number);
 const postgres = process.env.STEWARD_TEST_POSTGRES;
 if (!postgres) throw new Error("This needs a PostgreSQL: scripts/with-postgres.sh node bench/queue.mjs");
@@ -20,6 +20,7 @@ if (!postgres) throw new Error("This needs a PostgreSQL: scripts/with-postgres.s
 const program = path.join(import.meta.dirname, "../dist/steward.cjs");
 const token = randomBytes(24).toString("hex");
 const RUNS_PER_WORKER = 2;
+process.setMaxListeners(20);
 /** An action that cannot be undone, and shows every time that it happens. */
 const STAMP = `import { appendFileSync } from "node:fs";
 export default { name: "stamp", description: "Stamp a number.", effects: [{ kind: "write", path: "stamps" }],
@@ -35,7 +36,7 @@ async function query(address, text) {
 /** Answers "job N" with "done N" after `ms`; with `acts`, it has N stamped first. */
 async function startModel(ms, acts) {
   const server = http.createServer(async (request, response) => {
-    if (request.method !== "POST") return response.writeHead(404).end();
+    if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
     const body = await request.toArray().catch(() => undefined);
     if (!body) return;
     const { messages } = JSON.parse(Buffer.concat(body));
@@ -69,6 +70,7 @@ async function withCluster(count, model, measure) {
     const env = { PATH: process.env.PATH, LANG: "C", STEWARD_HOME: home, STEWARD_TOKEN: token };
     const child = spawn(process.execPath, [program, ...args], { cwd: workspace, env });
     children.push(child);
+    process.once("exit", () => child.kill("SIGKILL"));
     let said = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (said += text));
     while (!ready.test(said) && child.exitCode === null) await sleep(50);
@@ -128,7 +130,7 @@ const throughput = async (count) =>
   withCluster(count, await startModel(delay, false), async ({ url }) => {
     const slots = count * RUNS_PER_WORKER;
     await sendJobs(url, slots, slots);
-    const { lost, seconds } = await sendJobs(url, slots * rounds, slots * 2);
+    const { lost, seconds } = await sendJobs(url, slots * rounds, slots + count);
     const rate = (slots * rounds - lost) / seconds;
     console.log(`${count} worker(s), ${delay} ms model, ${slots * rounds} runs: ${rate.toFixed(2)} runs/s`);
     return rate;

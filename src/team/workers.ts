@@ -41,7 +41,9 @@ async function loadWorker(file: string): Promise<LocalWorker> {
   ) ?? [undefined];
   if (head === undefined)
     throw new Error(t("it must begin with its settings between two --- lines.", "开头须有两行 --- 包住的设置。"));
-  const parsed = header.safeParse(parse(head, (_key, value) => value ?? undefined) ?? {});
+  // Text pasted from a page brings no-break spaces, which YAML does not take for spaces.
+  const settings = parse(head.replace(/[\u00a0\u3000]/g, " "), (_key, value) => value ?? undefined);
+  const parsed = header.safeParse(settings ?? {});
   if (!parsed.success)
     throw new Error(parsed.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
   const { name = basename(file).replace(/\.md$/i, ""), description, ...agent } = parsed.data;

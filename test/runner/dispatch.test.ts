@@ -155,6 +155,17 @@ onPostgres("the queue", () => {
     expect([(await ended(other)).text, (await worker.ended).code]).toEqual(["finished", 0]);
   });
 
+  test("a scheduled job is carried out once, by one of the workers", async () => {
+    const { model, person, services } = await cluster(await settings(), () => "the report");
+    const { db } = services.store;
+    for (const _ of "ab") person.start(["worker"]);
+    expect((await person.steward(["schedule", "add", "--job", "--when", "in 1 hour", "write it"])).code).toBe(0);
+    await db.updateTable("schedules").set({ next: new Date().toISOString() }).execute();
+
+    await until(() => db.selectFrom("inbox").select("id").where("text", "=", "the report").executeTakeFirst());
+    expect([(await services.store.runs.list()).length, model.requests.length]).toEqual([1, 1]);
+  });
+
   test("a worker that lacks the workspace says so, and creates nothing", async () => {
     const { model, person, send, ended, worker } = await cluster(await settings(), asked);
     await worker();

@@ -7,7 +7,7 @@ const peerIn = (request) => /You are "(\w+)"/.exec(request.messages[0].content)[
 const json = JSON.stringify;
 
 describe("workers", () => {
-  const poet = "---\r\ndescription: Writes verse\r\ntools: calculate, no_such_tool\r\n---\r\nYou rhyme.\r\n";
+  const poet = "---\r\ndescription: Writes verse\r\ntools:\u00a0calculate, no_such_tool\r\n---\r\nYou rhyme.\r\n";
 
   test("a Markdown file adds one, for plans and by name", async () => {
     const { model, run } = await team(
