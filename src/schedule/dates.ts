@@ -27,8 +27,8 @@ export const dayOf = ({ start }: ParsedResult): string =>
 export const localDay = (date: Date): string =>
   `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 
-/** The dates in what was said on that day. It counts from noon, since just after midnight 明天 can mean today. */
-export const findDeadlines = (text: string, day: string): ParsedResult[] => findDates(text, new Date(`${day}T12:00`));
+/** The dates in what was said on that day. It counts from dawn, since just after midnight 明天 can mean today. */
+export const findDeadlines = (text: string, day: string): ParsedResult[] => findDates(text, new Date(`${day}T06:00`));
 
 /** The day, as YYYY-MM-DD, that words such as 下周五 or "next Friday" meant when they were said. */
 export function resolveDay(words: string, said: Date): string | undefined {

@@ -92,7 +92,18 @@ function checkQuotes(file: string): void {
   });
 }
 
-const TAKEN = ["assistant", "chat", "organize", "meeting", "supervisor", "planner", "pipeline", "peers"];
+const TAKEN = [
+  "assistant",
+  "chat",
+  "organize",
+  "meeting",
+  "supervisor",
+  "planner",
+  "pipeline",
+  "peers",
+  "find_tools",
+  "use_skill",
+];
 
 /** A workflow is named after its file. */
 export function readWorkflow(file: string): Workflow {
@@ -102,8 +113,8 @@ export function readWorkflow(file: string): Workflow {
       "config",
       t(`A workflow cannot be called "${name}".`, `工作流不能叫“${name}”。`),
       t(
-        "Name the file with letters, digits, _ and -, unlike any built-in graph.",
-        "文件名只能用字母、数字、_ 和 -，且不能与内置的图重名。",
+        "Name the file with letters, digits, _ and -, unlike anything built in.",
+        "文件名只能用字母、数字、_ 和 -，且不能与内置的名称相同。",
       ),
     );
   }
