@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { explain } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
@@ -41,6 +42,8 @@ export async function runBackground(
   signal: AbortSignal,
   report: Report = console.error,
 ): Promise<void> {
+  // Every loop and every job listens to it.
+  setMaxListeners(0, signal);
   const release = await services.store.leases.take(WORKER_LEASE + newId());
   const chores = [
     () => fireDue(services),
