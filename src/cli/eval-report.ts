@@ -8,8 +8,8 @@ const secondsOf = (ms: number): string => (ms / 1000).toFixed(1);
 
 export const modelsOf = (results: Result[]): string[] => [...new Set(results.flatMap(({ models }) => models))];
 
-export const resultLine = ({ id, passed, ms }: Result, done: number, total: number): string =>
-  `[${String(done).padStart(String(total).length)}/${total}] ${passed ? "✓" : "✗"} ${id}  ${secondsOf(ms)} s`;
+export const resultLine = ({ id, passed, ms, error }: Result, done: number, total: number): string =>
+  `[${String(done).padStart(String(total).length)}/${total}] ${passed ? "✓" : "✗"} ${id}  ${secondsOf(ms)} s  ${oneLine(error ?? "", 100)}`.trimEnd();
 
 /** What was asked, what the model did and said, and why that is wrong. */
 export function failureText({ id, ask, calls, answer, faults }: Result): string {

@@ -4,6 +4,7 @@ import { spellControls, stripControls } from "./control-codes.ts";
 type Cell = string | number | null | undefined;
 
 const GAP = "  ";
+const MOST_MEASURED = 5000;
 
 /** Writes exactly this. A reader that has gone away, as `head` does, is no error. */
 export function writeRaw(stream: NodeJS.WriteStream, text: string): void {
@@ -28,12 +29,17 @@ export const printJson = (value: unknown): void =>
   writeRaw(process.stdout, `${spellControls(JSON.stringify(value))}\n`);
 
 let measure: ((text: string) => number) | undefined;
+/** A streaming reply is measured again for every frame, on the processor that the model needs. */
+const measured = new Map<string, number>();
 
 /** Columns on a terminal: Chinese characters and emoji take two, colour codes none. */
 export function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
   measure ??= (createRequire(import.meta.url)("string-width") as typeof import("string-width")).default;
-  return measure(text);
+  if (measured.size > MOST_MEASURED) measured.clear();
+  const width = measured.get(text) ?? measure(text);
+  measured.set(text, width);
+  return width;
 }
 
 export const padTo = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - widthOf(text)));

@@ -27,7 +27,10 @@ const taskSchema = z
     id: z.string().min(1),
     kind: z.string().default("other"),
     /** One message, or several in turn. The last answer is the one that is scored. */
-    ask: z.union([z.string().transform((text) => [text]), z.array(z.string()).min(1)]),
+    ask: z.union(
+      [z.string().transform((text) => [text]), z.array(z.string()).min(1)],
+      "must be a message, or a list of them",
+    ),
     files: z.record(path, z.string()).default({}),
     encodings: z.record(path, z.enum(["gbk", "utf-16le", "windows-1252"])).default({}),
     answer: z.strictObject(textRule).prefault({}),
