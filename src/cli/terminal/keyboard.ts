@@ -74,13 +74,13 @@ export class Keyboard {
     });
   }
 
-  /** As `read`, but only keys pressed from now on count. */
-  async ask(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
+  /** For the lines that `dialogue` reads, only keys pressed from now on count. */
+  async afresh<T>(dialogue: () => Promise<T>): Promise<T> {
     const earlier = this.#typed;
     this.#typed = "";
-    const answer = await this.read(prompt, { signal });
+    const outcome = await dialogue();
     this.#typed = earlier + this.#typed;
-    return answer;
+    return outcome;
   }
 
   #hold(held: boolean): void {
