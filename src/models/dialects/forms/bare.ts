@@ -5,7 +5,6 @@ import { NAME_CHARACTER, type ToolNames } from "../tool-names.ts";
 import { announcesAction, cites, speaksOfExample } from "../wording.ts";
 import { readBody } from "./body.ts";
 import { ARGUMENT_KEYS, CALL_KEYS, NAME_KEYS } from "./json.ts";
-import { STRAY_TOKENS } from "./tokens.ts";
 import { XML_OPENS } from "./xml.ts";
 
 const CALL_FENCES = ["```tool_code", "```tool_call"];
@@ -61,9 +60,8 @@ function isRecordAbout({ name, args }: Call, written: string, tools: ToolNames):
   return !keys.length || !keys.every((key) => tools.parametersOf(name).includes(key));
 }
 
-/** The start of what follows, without stray tokens. */
+/** The start of the prose that follows. Tags and tokens are none. */
 function* wordsAfter(cursor: Cursor): Reading<string> {
-  while (yield* cursor.takeNext(...STRAY_TOKENS));
   if (yield* cursor.seesNext("<")) return "";
   const end = cursor.at;
   const words = yield* cursor.takeWhile(/./s, 160);

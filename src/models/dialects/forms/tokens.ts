@@ -2,7 +2,7 @@ import type { Dialect } from "../dialect.ts";
 import { speaksOfExample } from "../wording.ts";
 import { deepseekToken } from "./deepseek.ts";
 
-export const STRAY_TOKENS = [
+const STRAY_TOKENS = [
   ..."im_end endoftext end_of_text eot_id eom_id eot eom end return call observation user"
     .split(" ")
     .map((name) => `<|${name}|>`),
@@ -17,6 +17,8 @@ export const STRAY_TOKENS = [
   "<eos>",
   "</s>",
   "</tool_call>",
+  // A weak model answers by repeating a result, frame and all.
+  ...["tool_response", "tool_data"].flatMap((tag) => [`<${tag}>`, `</${tag}>`]),
 ];
 
 /** Tokens that end a turn or frame a group of calls, which a server should have kept to itself. */
