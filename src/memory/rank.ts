@@ -1,5 +1,5 @@
 import { searchTerms } from "../context/terms.ts";
-import type { MemoryRow } from "./tables.ts";
+import { IMPORTED, type MemoryRow } from "./tables.ts";
 
 export type Scores = Map<number, number>;
 
@@ -14,18 +14,30 @@ const LENT = new Map([
   [2, 0.25],
 ]);
 const LENT_TO_ANSWER = 0.7;
+/** Lines of an imported file often go on about one subject without naming it again. */
+const LENT_TO_NEXT_LINE = 0.2;
+const LENT_TO_LINE_BEFORE = 0.12;
 const NAMED_SPEAKER = 1.8;
 /** So that what turns borrow does not lift them above a fact that matches as well. */
 const TURN_SCALE = 0.6;
 const ONLY_ASKS = 0.8;
+const LEAST_MEANING = 0.3;
+const MOST_MEANING = 1.6;
 
 export const aroundOf = (seq: number): number[] => [seq, ...[...LENT.keys()].map((offset) => seq + offset)];
 
-export const best = (scores: Scores, count: number): number[] =>
-  [...scores]
-    .sort(([seqA, a], [seqB, b]) => b - a || seqB - seqA)
+/** The newer first among equals. Sorting the bare numbers first is far quicker than sorting thousands of pairs. */
+export function best(scores: Scores, count: number): number[] {
+  const least = Float64Array.from(scores.values()).sort().at(-count) ?? -Infinity;
+  const leading: [number, number][] = [];
+  scores.forEach((score, seq) => {
+    if (score >= least) leading.push([seq, score]);
+  });
+  return leading
+    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
     .slice(0, count)
     .map(([seq]) => seq);
+}
 
 const asks = ({ text }: MemoryRow): boolean => /[?？]\s*$/.test(text);
 
@@ -52,20 +64,38 @@ export function namedSpeakers(rows: MemoryRow[], terms: Set<string>): Map<string
   return new Map(names.filter(([, name]) => name.some((term) => terms.has(term))));
 }
 
-/** Reads turns as part of their conversation: by what was said around them, and by who spoke. */
+/** Puts both kinds of evidence on one scale, since neither BM25 nor a model's cosines have a fixed one. */
+export function fuse(words: Scores, likeness: Scores, nearest: number[], coverage: number): Scores {
+  // The less of the query any memory holds in words, the more its meaning has to decide.
+  const weight = Math.max(LEAST_MEANING, MOST_MEANING * (1 - coverage) ** 3);
+  const strongest = Math.max(Number.MIN_VALUE, ...words.values());
+  const top = likeness.get(nearest[0] ?? 0) ?? 0;
+  const floor = nearest.length > 10 ? (likeness.get(nearest.at(-1) ?? 0) ?? 0) : 0;
+  const meaning = (seq: number): number => Math.max(0, (likeness.get(seq) ?? floor) - floor) / (top - floor || 1);
+  return new Map(
+    [...words.keys(), ...nearest].map((seq) => [seq, (words.get(seq) ?? 0) / strongest + weight * meaning(seq)]),
+  );
+}
+
+/** Reads memories in their place: by what was said around them, and by who spoke. */
 export function inContext(rows: MemoryRow[], own: Scores, named: Map<string, string[]>): Scores {
   const bySeq = new Map(rows.map((row) => [row.seq, row]));
   const scores: Scores = new Map();
   for (const row of rows) {
+    const lenders = [...LENT].flatMap(([offset, share]) => {
+      const lender = bySeq.get(row.seq - offset);
+      if (lender?.kind !== row.kind || lender.source !== row.source) return [];
+      return [{ offset, share: offset === 1 && asks(lender) ? LENT_TO_ANSWER : share, has: own.get(lender.seq) ?? 0 }];
+    });
     let score = own.get(row.seq) ?? 0;
     if (row.kind === "turn") {
-      let shares = 0;
-      for (const [offset, share] of LENT) {
-        const lender = bySeq.get(row.seq - offset);
-        if (lender?.kind !== "turn" || lender.source !== row.source) continue;
-        shares += (offset === 1 && asks(lender) ? LENT_TO_ANSWER : share) * (own.get(lender.seq) ?? 0);
-      }
-      score = (score + shares) * (asks(row) ? ONLY_ASKS : 1) * TURN_SCALE;
+      for (const { share, has } of lenders) score += share * has;
+      score *= TURN_SCALE * (asks(row) ? ONLY_ASKS : 1);
+    } else if (score && row.source === IMPORTED) {
+      score += Math.max(
+        0,
+        ...lenders.map(({ offset, has }) => has * (offset > 0 ? LENT_TO_NEXT_LINE : LENT_TO_LINE_BEFORE)),
+      );
     }
     if (named.has(row.speaker ?? "")) score *= NAMED_SPEAKER;
     if (score > 0) scores.set(row.seq, score);

@@ -1,7 +1,7 @@
 import { characterTerms, searchTerms } from "../context/terms.ts";
 import type { Store } from "../storage/store.ts";
 import { dateTerms } from "./dates.ts";
-import { aroundOf, best, inContext, namedSpeakers, type Scores, wordScores } from "./rank.ts";
+import { aroundOf, best, fuse, inContext, namedSpeakers, type Scores, wordScores } from "./rank.ts";
 import { type MemoryRow, memoryDb, rowById, rowsBySeq } from "./tables.ts";
 import { holders, UNASKED } from "./term-index.ts";
 
@@ -10,7 +10,6 @@ const LONGEST_QUERY = 2000;
 const DATE_WEIGHT = 0.6;
 const NAME_WEIGHT = 0.1;
 const CHARACTER_WEIGHT = 0.6;
-const MEANING_WEIGHT = 0.6;
 /** How much of the index a search reads, and how many memories it then looks at closely. */
 const EFFORT = { asked: { entries: 40_000, candidates: 100 }, unasked: { entries: 4000, candidates: 40 } };
 
@@ -52,16 +51,9 @@ async function lookUp(store: Store, terms: Map<string, number>, within: string[]
     weights.set(term, weight);
     for (const seq of found) rough.set(seq, (rough.get(seq) ?? 0) + weight);
   }
-  return { weights, rough };
-}
-
-/** Puts both kinds of evidence on one scale, since neither BM25 nor a model's cosines have a fixed one. */
-function fuse(words: Scores, likeness: Scores, rows: MemoryRow[], nearest: number[]): Scores {
-  const strongest = Math.max(Number.MIN_VALUE, ...words.values());
-  const top = likeness.get(nearest[0] ?? 0) ?? 0;
-  const floor = nearest.length > 10 ? (likeness.get(nearest.at(-1) ?? 0) ?? 0) : 0;
-  const meaning = (seq: number): number => Math.max(0, (likeness.get(seq) ?? floor) - floor) / (top - floor || 1);
-  return new Map(rows.map(({ seq }) => [seq, (words.get(seq) ?? 0) / strongest + MEANING_WEIGHT * meaning(seq)]));
+  const whole = [...weights.values()].reduce((sum, weight) => sum + weight, 0);
+  const most = [...rough.values()].reduce((a, b) => Math.max(a, b), 0);
+  return { weights, rough, coverage: most / (whole || 1) };
 }
 
 /** The fact that stands today in place of this one. */
@@ -86,16 +78,17 @@ export async function search(store: Store, query: string, options: SearchOptions
   const { limit, unasked, likeness, admits = () => true } = options;
   const { entries, candidates } = EFFORT[unasked ? "unasked" : "asked"];
   const wanted = Math.max(candidates, limit * 2);
-  const { weights, rough } = await lookUp(store, queryTerms(query), unasked ? [UNASKED] : [], entries);
+  const { weights, rough, coverage } = await lookUp(store, queryTerms(query), unasked ? [UNASKED] : [], entries);
   const nearest = likeness ? best(likeness, wanted) : [];
-  const seeds = [...best(rough, wanted), ...nearest];
-  const rows = await rowsBySeq(store, [...new Set(unasked ? seeds : seeds.flatMap(aroundOf))]);
+  const strongest = best(rough, wanted);
+  const lending = unasked ? [] : [...strongest.slice(0, wanted / 2), ...nearest.slice(0, wanted / 4)];
+  const rows = await rowsBySeq(store, [...new Set([...strongest, ...nearest, ...lending.flatMap(aroundOf)])]);
 
   // A speaker's name says whose turns to prefer, and not that the turns which greet them are wanted.
   const named = namedSpeakers(rows, new Set(weights.keys()));
   for (const term of [...named.values()].flat()) weights.set(term, (weights.get(term) ?? 0) * NAME_WEIGHT);
   const words = wordScores(rows, weights);
-  const scores = inContext(rows, likeness ? fuse(words, likeness, rows, nearest) : words, named);
+  const scores = inContext(rows, likeness ? fuse(words, likeness, nearest, coverage) : words, named);
 
   const bySeq = new Map(rows.map((row) => [row.seq, row]));
   const hits = new Map<string, Hit>();

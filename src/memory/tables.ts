@@ -7,6 +7,8 @@ export const KINDS = ["fact", "summary", "turn"] as const;
 export type MemoryKind = (typeof KINDS)[number];
 /** With the thread's id, the source of its turns and summaries. */
 export const THREAD_SOURCE = "thread:";
+/** The source of imported lines that name none. */
+export const IMPORTED = "import";
 export type MemoryServices = Pick<Services, "home" | "config" | "store" | "models">;
 
 export interface Memory extends Labels {

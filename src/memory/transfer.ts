@@ -6,6 +6,7 @@ import { type Entry, entryOf, markdownItem, readJsonLines, readMarkdown } from "
 import { toldOfSelf } from "./sentences.ts";
 import {
   batches,
+  IMPORTED,
   KINDS,
   type MemoryKind,
   type MemoryServices,
@@ -43,9 +44,9 @@ function entriesIn(name: string, bytes: Uint8Array): Entry[] {
 function memoriesFrom(entries: Entry[]): Identified[] {
   const bySource = new Map<string, Identified[]>();
   const repeats = new Map<string, number>();
-  for (const { id, source = "import", saved = true, ...entry } of entries) {
+  for (const { id, source = IMPORTED, saved = true, ...entry } of entries) {
     const text = entry.text.replaceAll("\0", "").trim();
-    const kind = entry.kind ?? (source === "import" ? "fact" : "turn");
+    const kind = entry.kind ?? (source === IMPORTED ? "fact" : "turn");
     // The same line gets the same id, so importing a file again adds nothing. A turn may be said twice.
     const content = JSON.stringify([source, entry.speaker, entry.date, text]);
     if (kind === "turn") repeats.set(content, (repeats.get(content) ?? 0) + 1);
