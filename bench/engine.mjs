@@ -38,6 +38,8 @@ async function steward(...args) {
 
 async function llamaBench(depth, tokens) {
   const args = ["-m", gguf, "-p", 0, "-n", tokens, "-d", depth, "-r", 1, "-o", "json"].map(String);
+  // Left to itself it would start more threads than a confined process has cores.
+  if (os.availableParallelism() < os.cpus().length) args.push("-t", String(os.availableParallelism()));
   return JSON.parse(await run(await liveProgram("llama-bench"), args))[0].avg_ts;
 }
 
