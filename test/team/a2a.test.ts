@@ -5,7 +5,7 @@ import { checks } from "../../src/doctor/team.ts";
 import { startServer } from "../../src/server/server.ts";
 import { connect } from "../../src/team/remote/connect.ts";
 import { call, site } from "../support/model-server.ts";
-import { hasActed, never, task, team, textIn, until } from "./support.ts";
+import { hasActed, never, task, team, textIn, timeoutByHand, until } from "./support.ts";
 
 const TOKEN = "a-token-for-the-other-steward";
 const KEY = "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n";
@@ -28,6 +28,11 @@ async function far(replies, world) {
   const status = async () => (await steward.services.store.runs.list())[0]?.status;
   return { ...steward, remote, status };
 }
+
+const cardFor = ({ url }) => ({
+  name: "x",
+  supportedInterfaces: [{ url: `${url}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
+});
 
 const near = (remote, replies, world) =>
   team(replies, { ...world, settings: { remotes: [remote], ...world?.settings } });
@@ -70,9 +75,27 @@ describe("a remote worker", () => {
 
   test("that is too slow is cancelled at its end", async () => {
     const other = await far({ assistant: never });
-    const { runPlan } = await near({ ...other.remote, timeout: 3 });
-    expect((await runPlan([task("a", "far")])).end.error).toContain("timed out");
+    const { seconds, expire } = timeoutByHand();
+    const running = (await near({ ...other.remote, timeout: seconds })).runPlan([task("a", "far")]);
+    await until(() => other.model.requests.length);
+    expire();
+    expect((await running).end.error).toContain("timed out");
     await until(async () => (await other.status()) === "cancelled");
+  });
+
+  test("is cancelled even if it is given up before it has named its task", async () => {
+    const { seconds, expire } = timeoutByHand();
+    const methods = [];
+    const agent = await site((url, _response, body) => {
+      if (url.pathname.endsWith(".json")) return cardFor(agent);
+      const { id, method } = JSON.parse(body);
+      if (methods.push(method) === 1) expire();
+      const working = { id: "1", contextId: "1", status: { state: "TASK_STATE_WORKING" } };
+      return { jsonrpc: "2.0", id, result: method === "SendMessage" ? { task: working } : working };
+    });
+    const { runPlan } = await near({ name: "far", url: agent.url, description: "x", trusted: true, timeout: seconds });
+    expect((await runPlan([task("a", "far")])).end.error).toContain("timed out");
+    expect(methods).toEqual(["SendMessage", "CancelTask"]);
   });
 
   test("is cancelled with the run, and is not sent the task again on resuming", async () => {
@@ -94,10 +117,7 @@ describe("a remote worker", () => {
     const elsewhere = await site(() => ({}));
     const agent = await site((url, _response, body) =>
       url.pathname.endsWith(".json")
-        ? {
-            name: "x",
-            supportedInterfaces: [{ url: `${elsewhere.url}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
-          }
+        ? cardFor(elsewhere)
         : {
             jsonrpc: "2.0",
             id: JSON.parse(body).id,

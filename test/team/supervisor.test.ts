@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call, toolResults } from "../support/model-server.ts";
-import { hasActed, never, task, team, textIn, until } from "./support.ts";
+import { hasActed, never, task, team, textIn, timeoutByHand, until } from "./support.ts";
 
 const planOf = (...tasks) => JSON.stringify({ tasks });
 const streamed = ({ of }) => of("text").map(({ text }) => text);
@@ -99,12 +99,13 @@ describe("merging", () => {
 
 describe("a task that fails", () => {
   test("by timing out goes to its backup, and its dependants get that result", async () => {
-    const settings = { timeout: 3, on_failure: "backup", backups: { files: "data" } };
-    const { model, runPlan } = await team(
-      { a: ({ tools }) => (JSON.stringify(tools).includes("calculate") ? "SECOND" : never()) },
-      { settings },
-    );
-    const { end, of } = await runPlan([task("a"), task("b", "web", ["a"])]);
+    const { seconds, expire } = timeoutByHand();
+    const settings = { timeout: seconds, on_failure: "backup", backups: { files: "data" } };
+    const { model, runPlan } = await team({ a: (_request, n) => (n ? "SECOND" : never()) }, { settings });
+    const running = runPlan([task("a"), task("b", "web", ["a"])]);
+    await until(() => model.requests.length);
+    expire();
+    const { end, of } = await running;
     expect(of("task_finished").map(({ id, worker, ok }) => [id, worker, ok])).toEqual([
       ["a", "files", false],
       ["a#2", "data", true],

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { onTestFinished, vi } from "vitest";
 import { modelServer } from "../support/model-server.ts";
 import { user } from "../support/user.ts";
 
@@ -54,6 +55,14 @@ export async function team(replies, { settings, config, ...world } = {}) {
     return { end, of: (type) => events.filter((event) => event.type === type) };
   }
   return { model, person, services, run, runPlan, answer };
+}
+
+/** A timeout that passes when the test says so: configure `seconds`, and `expire()` fires the newest such timer. */
+export function timeoutByHand() {
+  const seconds = 7777;
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  onTestFinished(() => timers.mockRestore());
+  return { seconds, expire: () => timers.mock.calls.findLast(([, ms]) => ms === seconds * 1000)[0]() };
 }
 
 export const never = () => new Promise(() => {});

@@ -5,27 +5,25 @@ import type { Client } from "@a2a-js/sdk/client";
 import type { RemoteConfig } from "../../config/sections/team.ts";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
-import { cancellations } from "./cancellations.ts";
 import { connect } from "./connect.ts";
 import { textOfParts } from "./parts.ts";
 
 const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 2000;
 const MOST_MISSED_POLLS = 4;
-const CANCEL_MS = 3000;
+/** How long a task that is given up may take to learn its id, and then to be cancelled. */
+const GRACE_MS = 3000;
 
 /** With "auth required" its owner has yet to approve something, and it then goes on by itself. */
 const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING, TaskState.TASK_STATE_AUTH_REQUIRED];
 
 const stateOf = (task: Task): TaskState => task.status?.state ?? TaskState.TASK_STATE_UNSPECIFIED;
 
-function cancel(client: Client, id: string): void {
-  const sent: Promise<unknown> = client
-    .cancelTask({ id, tenant: "", metadata: undefined }, { signal: AbortSignal.timeout(CANCEL_MS) })
-    // The task is given up either way.
-    .catch(() => {})
-    .finally(() => cancellations.delete(sent));
-  cancellations.add(sent);
+/** Aborted a little later than `signal`. */
+function soonAfter(signal: AbortSignal): AbortSignal {
+  const late = new AbortController();
+  signal.addEventListener("abort", () => setTimeout(() => late.abort(), GRACE_MS).unref(), { once: true });
+  return late.signal;
 }
 
 /** Asking after a task changes nothing, so a poll that fails is repeated. */
@@ -67,17 +65,19 @@ export async function sendTask(remote: RemoteConfig, text: string, signal: Abort
     // The task's id is needed at once, to be able to cancel it.
     configuration: { returnImmediately: true },
   });
-  const reply = await client.sendMessage(request, { signal });
+  signal.throwIfAborted();
+  const reply = await client.sendMessage(request, { signal: soonAfter(signal) });
   if ("messageId" in reply) return textOfParts(reply.parts);
 
-  const abandon = (): void => cancel(client, reply.id);
-  signal.addEventListener("abort", abandon);
   let task: Task | undefined;
   try {
     task = await awaitEnd(client, reply, signal);
     return answerOf(task, remote.name);
   } finally {
-    signal.removeEventListener("abort", abandon);
-    if (task ? stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED : !signal.aborted) abandon();
+    if (!task || stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED)
+      await client
+        .cancelTask({ id: reply.id, tenant: "", metadata: undefined }, { signal: AbortSignal.timeout(GRACE_MS) })
+        // The task is given up either way.
+        .catch(() => {});
   }
 }

@@ -7,6 +7,7 @@ import { defineTool, type Tool } from "../../core/tool.ts";
 import type { Services } from "../../services.ts";
 import { deadline, tooSlow } from "../deadline.ts";
 import { failure, type Outcome, outcomeOf } from "../result.ts";
+import { cancellations } from "./cancellations.ts";
 
 const REPLY_TOKENS = 12_000;
 
@@ -36,13 +37,18 @@ const remoteTool = (services: Services, remote: RemoteConfig, seconds: number): 
     async run({ task }, { scope }) {
       const { sendTask } = await import("./client.ts");
       const { signal, clear } = deadline(scope.signal, seconds);
+      const sending = sendTask(remote, task, signal);
+      const windUp = (): void => void cancellations.add(sending);
+      signal.addEventListener("abort", windUp);
       try {
-        return await sendTask(remote, task, signal);
+        return await sending;
       } catch (error) {
         if (signal.aborted && !scope.signal.aborted) return { ok: false, text: tooSlow(seconds) };
         throw error;
       } finally {
         clear();
+        signal.removeEventListener("abort", windUp);
+        cancellations.delete(sending);
       }
     },
   });
