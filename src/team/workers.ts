@@ -22,7 +22,8 @@ export interface Roster {
   broken: Broken[];
 }
 
-const TAKEN_NAMES = ["assistant", "chat", "supervisor", "planner", "pipeline", "peers"];
+/** A worker is also a graph, and would hide the built-in one of its name. */
+const TAKEN_NAMES = ["assistant", "chat", "supervisor", "planner", "pipeline", "peers", "learn", "organize", "meeting"];
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (typeof value === "string" ? value.split(/[\s,，]+/).filter(Boolean) : value), z.array(item));
@@ -61,9 +62,9 @@ async function loadWorker(file: string): Promise<LocalWorker> {
   };
 }
 
-/** The built-in workers, the user's own and the remote ones. A later one takes the place of an earlier of its name. */
+/** Of workers with one name, a remote one counts before the user's own, and that before a built-in one. */
 export async function loadRoster({ home, config }: Pick<Services, "home" | "config">): Promise<Roster> {
-  const folders = [join(packageRoot, "prompts", "workers"), join(home, "workers")];
+  const folders = [join(home, "workers"), join(packageRoot, "prompts", "workers")];
   const files = (): string[] => folders.flatMap(entriesOf).filter((file) => /\.md$/i.test(file));
   const { items, broken } = await new Shelf(files, loadWorker).read();
   const remotes = config.team.remotes.map((remote) => ({ name: remote.name, description: remote.description, remote }));

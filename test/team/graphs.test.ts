@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { eraseThread } from "../../src/runner/erase-thread.ts";
+import { site } from "../support/model-server.ts";
 import { task, team, textIn } from "./support.ts";
 
 const toolsIn = ({ tools = [] }) => tools.map((tool) => tool.function.name);
@@ -21,6 +22,17 @@ describe("workers", () => {
       expect.stringMatching(/^You rhyme/),
       ["calculate"],
     ]);
+  });
+
+  test("a file replaces the built-in worker of its name, but no other graph", async () => {
+    const { model, services, run } = await team(
+      {},
+      { homeFiles: { "workers/web.md": poet, "workers/learn.md": poet } },
+    );
+    await run("TASK-a", { graph: "web" });
+    expect(textIn(model.requests[0])).toMatch(/^You rhyme/);
+    const mine = (await services.graphs.list()).filter(({ description }) => description === "Writes verse");
+    expect(mine.map(({ name }) => name)).toEqual(["web"]);
   });
 
   test("a broken file is named, and costs only itself", async () => {
@@ -118,6 +130,23 @@ describe("peers", () => {
       /^RESULT-a\n\n.*t1 is disputed: Wrong\.\n.*t2 .*skipped/,
     );
     expect(model.of("a")).toHaveLength(2);
+  });
+
+  test("a disputed answer is kept when the next attempt fails", async () => {
+    const { run } = await team({
+      offer: json({ offers: [{ task: "TASK-a" }] }),
+      claim: json({ claims: [] }),
+      a: (_request, n) => (n ? "FAILED: no time" : "42"),
+      review: json({ accept: false, comment: "No units." }),
+    });
+    expect((await run("go", { graph: "peers" })).end.text).toBe("42\n\n- Task t1 is disputed: No units.");
+  });
+
+  test("that are all remote say why a local-only run has none", async () => {
+    const agent = await site(() => ({}));
+    const remotes = ["x", "y"].map((name) => ({ name, url: agent.url, description: "Far" }));
+    const { run } = await team({}, { settings: { remotes, peers: ["x", "y"] } });
+    expect((await run("go", { graph: "peers", grants: { localOnly: true } })).end.error).toContain("local-only");
   });
 
   test("with a model that gives no JSON, the request itself is the one task", async () => {

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { prompt } from "../../context/prompts.ts";
+import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 import { gist } from "../merge.ts";
+import { whyNotSent } from "../remote/tool.ts";
 import type { TeamUpdate } from "../state.ts";
 import { cardsOn, describeCards, hear, type Meeting, tell } from "./meeting.ts";
 
@@ -32,6 +34,10 @@ export async function offer(meeting: Meeting): Promise<TeamUpdate> {
     for (const { task, needs } of (await hear(meeting, peer, question, offerForm))?.offers ?? [])
       await post(meeting, peer.name, task.trim(), needs);
   }
-  if (peers[0] && !(await cardsOn(board)).length) await post(meeting, peers[0].name, goal, []);
+  if (!(await cardsOn(board)).length) {
+    // Only remote peers can be left out.
+    if (!peers[0]) throw new StewardError("privacy", (await whyNotSent(meeting.services, meeting.scope)) ?? "");
+    await post(meeting, peers[0].name, goal, []);
+  }
   return { round: state.round + 1 };
 }

@@ -33,7 +33,7 @@ export async function review(meeting: Meeting): Promise<TeamUpdate> {
     claimed.map(async (card) => {
       const result = resultOf(state.results, card.id);
       if (!result) return;
-      const objection = isDone(result) ? await objectionTo(meeting, card, result) : undefined;
+      const objection = isDone(result) ? await objectionTo(meeting, card, result) : card.objection;
       const stage = result.final || (isDone(result) && !objection) ? "closed" : "open";
       await board.update(card.id, (now) => now && { ...now, stage, objection, attempts: [...now.attempts, result] });
     }),
@@ -48,7 +48,8 @@ export async function close({ board, state }: Meeting): Promise<TeamUpdate> {
   const results: Result[] = [];
   for (const card of cards) {
     const { id, worker, needs, objection, attempts } = card;
-    const last = attempts.at(-1);
+    // A disputed answer is worth more than the failure to improve on it.
+    const last = attempts.findLast(isDone) ?? attempts.at(-1);
     if (last) results.push(objection ? { ...last, objection, confidence: last.confidence / 2 } : last);
     else if (needs.every((need) => isDone(resultOf(results, need))))
       results.push({ id, worker, ...failure(unreached, "skipped") });
