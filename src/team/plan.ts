@@ -1,19 +1,25 @@
 import * as z from "zod";
 import { t } from "../core/locale.ts";
 
-const id = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z.string().regex(/^[^/#\n]{1,60}$/, "must be a short name without / or #"),
+/** Models and people alike write an id as a number, and null for what they leave out. */
+const orNumber = (text: z.ZodString) => z.preprocess((value) => (typeof value === "number" ? `${value}` : value), text);
+const orNull = <Value extends z.ZodType>(shape: Value) => z.preprocess((value) => value ?? undefined, shape);
+
+const taskFields = (id: z.ZodString, task: z.ZodString) => ({
+  id: orNumber(id),
+  worker: z.string(),
+  task,
+  needs: orNull(z.array(orNumber(id)).default([])).default([]),
+  input: orNull(z.string().optional()).optional(),
+  output: orNull(z.string().optional()).optional(),
+});
+
+export const taskSchema = z.strictObject(
+  taskFields(z.string().regex(/^[^/#\n]{1,60}$/, "must be a short name without / or #"), z.string().trim().min(1)),
 );
 
-export const taskSchema = z.strictObject({
-  id,
-  worker: z.string(),
-  task: z.string().trim().min(1),
-  needs: z.array(id).default([]),
-  input: z.string().optional(),
-  output: z.string().optional(),
-});
+/** What a model is asked for. The shape alone: `checkPlan` says more about a fault than a schema could. */
+export const planForm = z.object({ tasks: z.array(z.object(taskFields(z.string(), z.string()))) });
 
 export type Task = z.infer<typeof taskSchema>;
 

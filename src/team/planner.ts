@@ -1,6 +1,5 @@
 import { AIMessage } from "@langchain/core/messages";
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
-import * as z from "zod";
 import { prompt } from "../context/prompts.ts";
 import { StewardError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
@@ -10,26 +9,12 @@ import type { RunScope } from "../core/run.ts";
 import { scopeOf } from "../nodes/scope.ts";
 import type { Services } from "../services.ts";
 import { askFor } from "./ask.ts";
-import { checkPlan, type Task } from "./plan.ts";
+import { checkPlan, planForm, type Task } from "./plan.ts";
 import { whyNotSent } from "./remote/tool.ts";
 import type { Team, TeamUpdate } from "./state.ts";
 import { describeWorkers, type Worker } from "./workers.ts";
 
 const namesOf = (workers: Worker[]): string[] => workers.map(({ name }) => name);
-
-/** The shape alone: `checkPlan` judges the content, and says more about a fault than a schema could. */
-const planForm = z.object({
-  tasks: z.array(
-    z.object({
-      id: z.string(),
-      worker: z.string(),
-      task: z.string(),
-      needs: z.array(z.string()).default([]),
-      input: z.string().optional(),
-      output: z.string().optional(),
-    }),
-  ),
-});
 
 /** The workers that this run can use: no remote one for a private thread. */
 export async function usable(services: Services, workers: Worker[], scope: RunScope): Promise<Worker[]> {

@@ -28,12 +28,12 @@ export const failure = (answer: string, status: Result["status"] = "failed"): Ou
 const envelope = z.strictObject({
   status: z.string().optional(),
   answer: z.json(),
-  confidence: z.coerce.number().optional(),
+  confidence: z.coerce.number().nullish().catch(undefined),
 });
 
 const CONFIDENCE_LINE =
   /(?:^|\n|(?<=[.。]))[ \t*_]*(?:confidence|置信度)[*_]*[:：][ \t*_]*(\d*\.?\d+) ?(%?)[\s.。*_]*$/i;
-const FAILED = /^[*_]*(?:FAILED|失败)[*_]*[:：][\s*_]*/;
+const FAILED = /^[*_]*(?:FAILED[*_ ]*(?:[:：.\n–—-]|$)|失败[*_]*[:：])[\s*_]*/;
 
 /** The value of a reply that is JSON, fenced or not. */
 function jsonIn(text: string): unknown {
@@ -57,7 +57,7 @@ export function outcomeOf(reply: string): Outcome {
   // With only an `answer`, it is the format that the task asked for.
   if (data && Object.keys(data).length > 1) {
     const answer = typeof data.answer === "string" ? data.answer : JSON.stringify(data.answer);
-    return outcome(answer.trim(), /fail|error|失败/i.test(data.status ?? ""), data.confidence);
+    return outcome(answer.trim(), /fail|error|失败/i.test(data.status ?? ""), data.confidence ?? undefined);
   }
   const [line = "", number, percent] = CONFIDENCE_LINE.exec(text) ?? [];
   const answer = text.slice(0, text.length - line.length).trim();

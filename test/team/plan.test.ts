@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkPlan } from "../../src/team/plan.ts";
+import * as z from "zod";
+import { checkPlan, planForm } from "../../src/team/plan.ts";
 import { DEFAULT_CONFIDENCE, outcomeOf } from "../../src/team/result.ts";
 import { task } from "./support.ts";
 
@@ -28,6 +29,17 @@ test("ids may be numbers, and needs may be left out", () => {
   ]);
 });
 
+test("a model may write numbers and nulls, though it is asked for neither", () => {
+  const written = { tasks: [task(1, "web", null, { input: null }), task(2, "files", [1], { output: null })] };
+  expect(check(planForm.parse(written).tasks)).toEqual({ tasks: [task("1", "web"), task("2", "files", ["1"])] });
+  const { properties, required } = z.toJSONSchema(planForm, { io: "input" }).properties.tasks.items;
+  expect([properties.id, properties.input, required]).toEqual([
+    { type: "string" },
+    { type: "string" },
+    ["id", "worker", "task"],
+  ]);
+});
+
 test("a plan is accepted exactly when all of its tasks can be reached", () => {
   const graphs = fc.array(fc.subarray([..."012345"], { maxLength: 2 }), { minLength: 1, maxLength: 6 });
   const property = fc.property(graphs, (graph) => {
@@ -49,6 +61,13 @@ test.each([
   ['{"answer": 4}', "done", '{"answer": 4}', DEFAULT_CONFIDENCE],
   ['{"status": "failed", "answer": "No file."}', "failed", "No file.", 0],
   ["FAILED: No file.", "failed", "No file.", 0],
+  ["**FAILED** - No file.", "failed", "No file.", 0],
+  ["FAILED", "failed", "The worker gave no answer.", 0],
+  ["FAILED tests are red.", "done", "FAILED tests are red.", DEFAULT_CONFIDENCE],
+  ["失败，是成功之母。", "done", "失败，是成功之母。", DEFAULT_CONFIDENCE],
+  ['{"status": "failed", "answer": "No file.", "confidence": "low"}', "failed", "No file.", 0],
+  ['{"status": "done", "answer": "4", "confidence": null}', "done", "4", DEFAULT_CONFIDENCE],
+  ['{"status": "done", "answer": "4", "confidence": "0.2"}', "done", "4", 0.2],
   [" ", "failed", "The worker gave no answer.", 0],
 ])("a worker's reply %j", (reply, status, answer, confidence) => {
   expect(outcomeOf(reply)).toEqual({ status, answer, confidence });
