@@ -6,9 +6,9 @@ import { explain } from "../core/errors.ts";
 import type { RunStatus } from "../core/events.ts";
 import { t } from "../core/locale.ts";
 import type { Services } from "../services.ts";
-import { Superseded } from "../storage/postgres-presence.ts";
 import type { Run } from "../storage/runs.ts";
 import type { Store } from "../storage/store.ts";
+import { Superseded } from "../storage/superseded.ts";
 import { endIdleRun, executeCancellably } from "./cancel.ts";
 import { type Job, QUEUE, type QueueDb, queueDb, send, startQueue, within } from "./queue.ts";
 

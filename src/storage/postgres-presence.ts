@@ -1,9 +1,9 @@
 import type pg from "pg";
-import { StewardError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { t } from "../core/locale.ts";
 import type { Presence } from "./database.ts";
 import { Client } from "./postgres-client.ts";
+import { Superseded } from "./superseded.ts";
 
 const LOCK = "hashtextextended('steward:' || $1::text, 0)";
 const WAS_GIVEN_UP = "select 1 from departed where owner = $1";
@@ -13,9 +13,6 @@ const IS_GONE = `
   with lock as (select pg_try_advisory_xact_lock_shared(${LOCK}) as free),
   noted as (insert into departed (owner) select $1 from lock where free on conflict do nothing)
   select free or exists (${WAS_GIVEN_UP}) as gone from lock`;
-
-/** This process was taken for dead. It may not touch the database again, or an action could happen twice. */
-export class Superseded extends StewardError {}
 
 /** Each process keeps one session with an advisory lock, which the server frees the moment that the session ends. */
 export class PostgresPresence implements Presence {
