@@ -1,4 +1,8 @@
+import { execFile } from "node:child_process";
+import path from "node:path";
+import { promisify } from "node:util";
 import { emptyCheckpoint } from "@langchain/langgraph-checkpoint";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { openStore } from "../../src/storage/open.ts";
 import { Board } from "../../src/team/board.ts";
@@ -123,6 +127,34 @@ onBothDrivers("the store", (settings) => {
     const numbers = [...Array(30).keys()];
     await Promise.all(numbers.map(add));
     expect((await boards[0].read("list")).value.sort((a, b) => a - b)).toEqual(numbers);
+  });
+
+  test("nor do writers in separate processes", async () => {
+    const [config, { home }] = [await settings(), user()];
+    const entryPoints = [path.join(import.meta.dirname, "board-writer.ts")];
+    const { outputFiles } = await build({
+      entryPoints,
+      bundle: true,
+      packages: "external",
+      format: "esm",
+      write: false,
+    });
+    function write(name) {
+      const writing = promisify(execFile)(process.execPath, [
+        "--input-type=module",
+        "-",
+        JSON.stringify({ home, config, name }),
+      ]);
+      onTestFinished(() => writing.child.kill("SIGKILL"));
+      writing.child.stdin.end(outputFiles[0].text);
+      return writing;
+    }
+    await Promise.all([..."abc"].map(write));
+
+    const store = await openStore(home, config);
+    onTestFinished(() => store.close());
+    const { version, value } = await new Board(store.db, "t", "r").read("list");
+    expect([version, value.length, new Set(value).size]).toEqual([60, 60, 60]);
   });
 
   test("a conversation with a tool call and an approval goes on over several turns", async () => {

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { checks } from "../../src/doctor/team.ts";
 import { startServer } from "../../src/server/server.ts";
-import { task, team, until } from "./support.ts";
+import { task, team, timeoutByHand, until } from "./support.ts";
 
 /** A Python that has `a2a-sdk[http-server]` and `uvicorn`. */
 const python = process.env.STEWARD_TEST_PYTHON;
@@ -19,15 +19,19 @@ describe.skipIf(!python)("the Python a2a-sdk (set STEWARD_TEST_PYTHON)", () => {
       said += text;
     });
     const [url] = await until(() => /http\S+/.exec(said));
+    const { seconds, expire } = timeoutByHand();
     const remote = { name: "shouter", url, description: "Shouts", trusted: true };
     const { services, runPlan } = await team(
       {},
-      { settings: { remotes: [remote, { ...remote, name: "hasty", timeout: 3 }] } },
+      { settings: { remotes: [remote, { ...remote, name: "hasty", timeout: seconds }] } },
     );
 
     expect((await checks(services)).map(({ level }) => level)).toEqual(["ok", "ok", "ok"]);
     expect((await runPlan([task("a", "shouter", [], { task: "hello, 世界" })])).end.text).toBe("HELLO, 世界");
-    expect((await runPlan([task("SLOW", "hasty")])).end.error).toContain("timed out");
+    const slow = runPlan([task("SLOW", "hasty")]);
+    await until(() => said.includes("SLOW"));
+    expire();
+    expect((await slow).end.error).toContain("timed out");
     await until(() => said.includes("cancelled"));
   });
 

@@ -19,6 +19,7 @@ class Shouter(AgentExecutor):
         task = TaskUpdater(event_queue, context.task_id, context.context_id)
         await task.start_work()
         first_line = context.get_user_input().splitlines()[0]
+        print(first_line.encode(), flush=True)
         await asyncio.sleep(600 if "SLOW" in first_line else 0.2)
         await task.add_artifact([new_text_part(first_line.upper())])
         await task.complete()
