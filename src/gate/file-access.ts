@@ -7,7 +7,7 @@ import type { ToolFiles } from "../core/tool.ts";
 import type { Situation } from "../policy/decide.ts";
 import { raiseLabel } from "../policy/labels.ts";
 import { isPrivatePath, runsLater } from "../policy/places.ts";
-import { entryPath, realPath } from "../system/paths.ts";
+import { entryPath, realPath, typedPath } from "../system/paths.ts";
 import { FileChanger } from "./file-changer.ts";
 import { nearestPath } from "./nearest-path.ts";
 import type { GateServices } from "./situation.ts";
@@ -45,7 +45,8 @@ export function filesFor({ config, store, home }: GateServices, situation: Situa
     if ((isPrivate(source) || privatePaths.some((path) => isInside(path, source))) && !isPrivate(target)) {
       throw new StewardError("refused", "It is private, and would no longer be. Only the user can move it there.");
     }
-    return { from: source, to: target };
+    // The same entry under both names: only the case is to change.
+    return { from: source, to: target === source ? typedPath(to, workspace) : target };
   }
 
   const locate = (path: string): string => allowed(realPath(path, workspace), "read");

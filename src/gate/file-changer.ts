@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
-import { access } from "node:fs/promises";
+import { access, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { explain, StewardError } from "../core/errors.ts";
+import { explain, StewardError, systemCode } from "../core/errors.ts";
 import { digest, newId } from "../core/ids.ts";
 import { displayPath, isInside } from "../core/paths.ts";
 import type { RunScope } from "../core/run.ts";
@@ -9,11 +9,21 @@ import type { Move } from "../core/tool.ts";
 import type { PlannedChange } from "../storage/changes.ts";
 import type { Store } from "../storage/store.ts";
 import { copyAtomically, makeFolder, missingFolders, relocate, sizeOf, writeAtomically } from "../system/disk.ts";
-import { entryAt } from "../system/paths.ts";
+import { blocksMove, entryAt } from "../system/paths.ts";
 
 const MOVES_PER_BATCH = 500;
 
 export const undoFolder = (home: string): string => join(home, "undo");
+
+/** The system's own message would name a temporary file or an undo copy. */
+function plainly(error: unknown, shown: string): unknown {
+  const code = systemCode(error);
+  if (["ENOSPC", "EDQUOT"].includes(code))
+    return new StewardError("tool", `The disk is full, so ${shown} could not be changed.`, "The user must free space.");
+  if (["EACCES", "EPERM", "EROFS"].includes(code))
+    return new StewardError("tool", `${shown} or its folder is read-only, or locked by another program.`);
+  return error;
+}
 
 /** Makes changes to files so that each can be undone. Paths are real, and already allowed. */
 export class FileChanger {
@@ -31,13 +41,13 @@ export class FileChanger {
     const old = entryAt(path);
     if (old && !old.isFile())
       throw new StewardError("tool", `${this.#shown(path)} is a folder or a device, not a file.`);
-    // A rename would replace a read-only file without a word.
-    if (old) await access(path, constants.W_OK);
     await this.#makeFolders(dirname(path));
     const copy = old && newId();
     await this.#make(
       { kind: old ? "modify" : "create", path, copy, bytes: old?.size, digest: digest(content) },
       async () => {
+        // A rename would replace a read-only file without a word.
+        if (old) await access(path, constants.W_OK);
         if (copy) await copyAtomically(path, await this.#copyPath(copy));
         await writeAtomically(path, content);
       },
@@ -84,7 +94,7 @@ export class FileChanger {
           this.#checkMove(real);
           await relocate(real.from, real.to);
         } catch (error) {
-          failed.push({ ...asked, error: explain(error) });
+          failed.push({ ...asked, error: explain(plainly(error, this.#shown(real.from))) });
           unmade.add(index);
         }
       }
@@ -98,12 +108,17 @@ export class FileChanger {
 
   #checkMove({ from, to }: Move): void {
     if (!entryAt(from)) throw new StewardError("not_found", `${this.#shown(from)} does not exist.`);
-    if (entryAt(to)) throw new StewardError("tool", `${this.#shown(to)} exists already; nothing was overwritten.`);
+    if (blocksMove(from, to))
+      throw new StewardError("tool", `${this.#shown(to)} exists already; nothing was overwritten.`);
     if (isInside(to, from)) throw new StewardError("tool", `${this.#shown(from)} cannot be moved into itself.`);
   }
 
   async #makeFolders(folder: string): Promise<void> {
-    for (const path of missingFolders(folder)) await this.#make({ kind: "folder", path }, () => makeFolder(path));
+    const missing = missingFolders(folder);
+    const present = missing[0] ? dirname(missing[0]) : folder;
+    if (!entryAt(present)?.isDirectory())
+      throw new StewardError("tool", `${this.#shown(present)} is a file, not a folder.`, "Use another folder name.");
+    for (const path of missing) await this.#make({ kind: "folder", path }, () => makeFolder(path));
   }
 
   async #make(change: PlannedChange, act: () => Promise<void>): Promise<void> {
@@ -114,10 +129,13 @@ export class FileChanger {
     try {
       await act();
     } catch (error) {
+      const copy = change.copy && join(this.#copies, change.copy);
       // A delete across disks can fail halfway; its copy is then all that holds the rest.
-      const halfDeleted = change.kind === "delete" && entryAt(join(this.#copies, change.copy ?? ""));
-      if (!halfDeleted) await changes.drop(numbers);
-      throw error;
+      if (!(change.kind === "delete" && copy && entryAt(copy))) {
+        if (copy) await rm(copy, { force: true });
+        await changes.drop(numbers);
+      }
+      throw plainly(error, this.#shown(change.path));
     }
     await changes.mark(numbers, "made");
   }

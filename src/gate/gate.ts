@@ -12,6 +12,7 @@ import { clear, type Examined, examine, onlyReads, type Refusal } from "./cleara
 import { perform } from "./perform.ts";
 import { ReadCache } from "./read-cache.ts";
 import type { GateServices } from "./situation.ts";
+import { tidyAfterCrash } from "./undo.ts";
 
 const DEFAULT_ROOM = 2000;
 
@@ -158,6 +159,7 @@ export class Gate implements ToolGate {
 
   async #reportUnknown(call: ToolCall, row: JournalRow, scope: RunScope): Promise<CallResult> {
     const result = storedResult(call, row);
+    await tidyAfterCrash(this.#services, row.run);
     await this.#services.store.journal.close(scope.thread, call.id, "unknown", result.text);
     const text = t(
       `${call.name} was interrupted, so its outcome is unknown. It was not repeated; please check.`,

@@ -8,8 +8,8 @@ import { displayPath } from "../core/paths.ts";
 import type { Services } from "../services.ts";
 import type { Change } from "../storage/changes.ts";
 import { threadLease } from "../storage/leases.ts";
-import { copyAtomically, makeFolder, relocate } from "../system/disk.ts";
-import { entryAt, entryPath } from "../system/paths.ts";
+import { copyAtomically, makeFolder, relocate, removePartials } from "../system/disk.ts";
+import { blocksMove, entryAt, typedPath } from "../system/paths.ts";
 import { undoFolder } from "./file-changer.ts";
 
 type UndoServices = Pick<Services, "home" | "config" | "store">;
@@ -32,11 +32,20 @@ const edited = (): string => t("it was changed afterwards", "它后来又被改�
 const taken = (): string => t("something else is there now", "原位置现在有别的文件");
 const expired = (): string => t("its undo copy has expired", "它的撤销副本已过期");
 
-/** Reverts one change, or says why not. A planned change may or may not have been made. */
-async function revert(change: Change, copy: string): Promise<string | undefined> {
-  const { kind, path, target, state } = change;
-  if (state === "expired") return expired();
-  if ([path, target ?? path].some((each) => entryPath(each, "/") !== each))
+const copyOf = ({ copy }: Change, home: string): string | undefined =>
+  copy ? join(undoFolder(home), copy) : undefined;
+
+/** Whether a change that a crash cut short took effect. Without its copy there is no telling. */
+async function tookEffect({ kind, path, target }: Change, copy: string | undefined): Promise<boolean> {
+  if (kind !== "modify" && kind !== "delete") return Boolean(entryAt(target ?? path));
+  if (!copy) return true;
+  return Boolean(entryAt(copy)) && (kind === "delete" || (await digestOf(path)) !== (await digestOf(copy)));
+}
+
+/** Reverts one change, or says why not. */
+async function revert(change: Change, copy: string | undefined): Promise<string | undefined> {
+  const { kind, path, target } = change;
+  if ([path, target ?? path].some((each) => typedPath(each, "/") !== each))
     return t("a link now leads elsewhere", "路径中的链接已指向别处");
   if (kind === "folder") {
     if (!entryAt(path)) return undefined;
@@ -46,21 +55,29 @@ async function revert(change: Change, copy: string): Promise<string | undefined>
     if (!entryAt(path)) return undefined;
     return (await digestOf(path)) === change.digest ? void (await rm(path)) : edited();
   }
-  const source = kind === "move" ? (target ?? "") : copy;
-  if (!entryAt(source))
-    return state === "planned" ? undefined : kind === "move" ? t("it is no longer there", "它已不在那里") : expired();
+  const source = target ?? copy;
+  if (!source || !entryAt(source)) return kind === "move" ? t("it is no longer there", "它已不在那里") : expired();
   if (kind === "modify") {
     const current = await digestOf(path);
-    if (current === change.digest) return void (await copyAtomically(copy, path));
-    return current === (await digestOf(copy)) ? undefined : edited();
+    if (current === change.digest) return void (await copyAtomically(source, path));
+    return current === (await digestOf(source)) ? undefined : edited();
   }
-  if (entryAt(path)) return taken();
+  if (blocksMove(source, path)) return taken();
   await makeFolder(dirname(path));
   return void (await relocate(source, path));
 }
 
+/** Clears away the half-written files of a run that was killed. */
+export async function tidyAfterCrash({ store, home }: UndoServices, run: string): Promise<void> {
+  for (const change of await store.changes.ofRun(run)) {
+    if (change.state !== "planned") continue;
+    for (const path of [change.target ?? change.path, copyOf(change, home)]) if (path) await removePartials(path);
+  }
+}
+
 /** Reverts a run's file changes, last first. It never overwrites a later edit; those are skipped and named. */
-export async function undoRun({ store, home }: UndoServices, run: string): Promise<UndoReport> {
+export async function undoRun(services: UndoServices, run: string): Promise<UndoReport> {
+  const { store, home } = services;
   const report: UndoReport = { run, reverted: [], skipped: [] };
   const [first] = await store.changes.ofRun(run);
   if (!first) return report;
@@ -73,14 +90,16 @@ export async function undoRun({ store, home }: UndoServices, run: string): Promi
     );
   }
   try {
+    await tidyAfterCrash(services, run);
     for (const change of (await store.changes.ofRun(run)).reverse()) {
       if (change.state === "undone") continue;
-      const copy = join(undoFolder(home), change.copy ?? "none");
-      const reason = await revert(change, copy).catch(explain);
-      if (change.state !== "expired") await store.changes.mark([change.seq], reason ? "skipped" : "undone");
+      const copy = copyOf(change, home);
+      const made = change.state !== "planned" || (await tookEffect(change, copy).catch(() => true));
+      const reason = made ? await revert(change, copy).catch(explain) : undefined;
+      await store.changes.mark([change.seq], reason ? "skipped" : "undone");
       if (reason) report.skipped.push({ ...describeChange(change), reason });
-      else report.reverted.push(describeChange(change));
-      if (!reason && change.copy) await rm(copy, { recursive: true, force: true });
+      else if (made) report.reverted.push(describeChange(change));
+      if (!reason && copy) await rm(copy, { recursive: true, force: true });
     }
     const args = { run, reverted: report.reverted.length, skipped: report.skipped.length };
     await store.journal.record(first, { id: `undo-${run}`, name: "undo", args }, { decision: "user", outcome: "ok" });
@@ -91,9 +110,10 @@ export async function undoRun({ store, home }: UndoServices, run: string): Promi
 }
 
 export async function dropCopies({ store, home }: UndoServices, changes: Change[]): Promise<void> {
-  for (const { seq, copy } of changes) {
-    await store.changes.mark([seq], "expired");
-    if (copy) await rm(join(undoFolder(home), copy), { recursive: true, force: true });
+  for (const change of changes) {
+    const copy = copyOf(change, home);
+    await store.changes.forgetCopy(change.seq);
+    if (copy) await rm(copy, { recursive: true, force: true });
   }
 }
 
@@ -106,5 +126,6 @@ export async function expireCopies(services: UndoServices, currentRun: string): 
     bytes += change.bytes ?? 0;
     return change.run !== currentRun && (change.at < oldest || bytes > megabytes * 1e6);
   });
-  await dropCopies(services, stale);
+  // A copy that cannot be removed, such as a read-only folder, is no reason to fail the run.
+  await dropCopies(services, stale).catch(() => {});
 }

@@ -30,6 +30,10 @@ export class Changes {
     if (numbers.length) await this.#db.updateTable("changes").set({ state }).where("seq", "in", numbers).execute();
   }
 
+  async forgetCopy(seq: number): Promise<void> {
+    await this.#db.updateTable("changes").set({ copy: null }).where("seq", "=", seq).execute();
+  }
+
   async drop(numbers: number[]): Promise<void> {
     if (numbers.length) await this.#db.deleteFrom("changes").where("seq", "in", numbers).execute();
   }

@@ -86,12 +86,12 @@ export interface ChangeTable {
   kind: FileChange["kind"];
   path: string;
   target: string | null;
-  /** The name of the undo copy, and its size. */
+  /** The name of the undo copy, until it expires, and its size. */
   copy: string | null;
   bytes: number | null;
   /** Of the content written, to notice later edits. */
   digest: string | null;
-  state: "planned" | "made" | "undone" | "skipped" | "expired";
+  state: "planned" | "made" | "undone" | "skipped";
   at: string;
 }
 

@@ -1,12 +1,15 @@
 import { chmod, cp, mkdir, open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { systemCode } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
+import { digest, newId } from "../core/ids.ts";
 import { entryAt } from "./paths.ts";
+import { entriesOf } from "./walk.ts";
+
+const partialPrefix = (path: string): string => `.steward-${digest(path).slice(0, 8)}-`;
 
 /** Makes a thing beside `path` and renames it into place, so that a crash leaves the old or the new, never half. */
 async function replace(path: string, make: (partial: string) => Promise<void>): Promise<void> {
-  const partial = join(dirname(path), `.steward-${newId()}.part`);
+  const partial = join(dirname(path), `${partialPrefix(path)}${newId()}.part`);
   try {
     await make(partial);
     await rename(partial, path);
@@ -14,6 +17,13 @@ async function replace(path: string, make: (partial: string) => Promise<void>): 
     await rm(partial, { force: true, recursive: true });
     throw error;
   }
+}
+
+/** Removes what a killed process had begun to make for `path`. */
+export async function removePartials(path: string): Promise<void> {
+  const [folder, prefix] = [dirname(path), partialPrefix(path)];
+  for (const { name } of entriesOf(folder))
+    if (name.startsWith(prefix)) await rm(join(folder, name), { force: true, recursive: true });
 }
 
 /** Keeps the permissions of the file that it replaces. */

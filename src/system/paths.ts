@@ -28,9 +28,18 @@ function follow(path: string, hops: number): string {
 /** Where a path really leads, whether or not anything is there yet. */
 export const realPath = (path: string, from: string): string => follow(resolve(from, expandTilde(path)), 0);
 
+/** The real folder, with the last name as it was typed. */
+export function typedPath(path: string, from: string): string {
+  const absolute = resolve(from, expandTilde(path));
+  return join(follow(dirname(absolute), 0), basename(absolute));
+}
+
 /** As `realPath`, but a link at the end stands for itself: this is what a move or a delete acts on. */
 export function entryPath(path: string, from: string): string {
-  const absolute = resolve(from, expandTilde(path));
-  const entry = join(follow(dirname(absolute), 0), basename(absolute));
+  const entry = typedPath(path, from);
   return entryAt(entry)?.isSymbolicLink() ? entry : follow(entry, 0);
 }
+
+/** Where case does not count (macOS, Windows), a file is found under its new spelling too, and is not in its own way. */
+export const blocksMove = (from: string, to: string): boolean =>
+  Boolean(entryAt(to)) && (to === from || entryPath(to, "/") !== from);

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import * as z from "zod";
 import { explain, StewardError } from "../core/errors.ts";
 import { displayPath } from "../core/paths.ts";
@@ -17,18 +17,29 @@ function expand(path: string, files: ToolFiles): string[] {
   return [...find(path, files, false)].filter(({ entry }) => !entry.isDirectory()).map((found) => found.path);
 }
 
+function meansFolder(to: string, from: string[], sources: string[], files: ToolFiles): boolean {
+  const [target, [source = "", another]] = [files.locate(to), sources];
+  // "photos" to "Photos", where case does not count.
+  if (!another && files.reaches(source) && files.locate(source) === target) return false;
+  if (/[/\\]$/.test(to) || entryAt(target)?.isDirectory()) return true;
+  if (sources.some((each) => extname(each) && extname(each).toLowerCase() === extname(to).toLowerCase())) {
+    if (!another) return false;
+    throw new StewardError("tool", `${sources.length} files cannot all be named ${to}.`, "Give a folder as `to`.");
+  }
+  // "a.jpg" to "Pictures" means into that folder: few renames drop the extension.
+  const dropsExtension =
+    /.\.\w+$/.test(basename(source)) && !/\.|^(README|LICEN[CS]E|CHANGELOG|[A-Z][a-z]+file)$/.test(basename(to));
+  return (
+    from.length > 1 ||
+    from.some((path) => !isLiteral(path, files) || (dropsExtension && entryAt(files.locate(path))?.isFile()))
+  );
+}
+
 function movesOf(from: string[], to: string, files: ToolFiles, workspace: string): Move[] {
   if (/[*?]/.test(to)) throw new StewardError("tool", "`to` must be a folder or a new name, without wildcards.");
   const sources = [...new Set(from.flatMap((path) => expand(path, files)))];
   if (!sources.length) throw new StewardError("not_found", `No file matches ${from.join(", ")}.`);
-  // "a.jpg" to "Pictures" means into that folder: few renames drop the extension.
-  const dropsExtension = (source: string): boolean =>
-    /.\.\w+$/.test(basename(source)) && !/\.|^(README|LICEN[CS]E|CHANGELOG|[A-Z][a-z]+file)$/.test(basename(to));
-  const intoFolder =
-    from.length > 1 ||
-    /[/\\]$/.test(to) ||
-    entryAt(files.locate(to))?.isDirectory() ||
-    from.some((path) => !isLiteral(path, files) || (dropsExtension(path) && entryAt(files.locate(path))?.isFile()));
+  const intoFolder = meansFolder(to, from, sources, files);
   return sources.map((source) => ({
     from: displayPath(source, workspace),
     to: intoFolder ? join(to, basename(source)) : to,

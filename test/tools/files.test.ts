@@ -121,3 +121,12 @@ test("a change that asks shows its diff", async () => {
   const { of } = await (await person.app()).run("go");
   expect(of("approval_requested")[0].preview).toMatch(/^--- \.bashrc.*\n\+\+\+ .*\n@@.*\n a\n-b\n\+c\n/);
 });
+
+test("a file's name is not taken for a folder, nor a file for one", async () => {
+  const { say, read, has } = await toolUser({ files: { "a.txt": "a", "b.txt": "b", "scan1.pdf": "s", Pictures: "" } });
+  expect(await say("move_file", { from: "*.txt", to: "all.txt" })).toMatch(/2 files cannot all be named all\.txt/);
+  await say("move_file", { from: "scan*.pdf", to: "bill.pdf" });
+  expect([has("all.txt"), read("bill.pdf")]).toEqual([false, "s"]);
+  expect(await say("move_file", { from: "*.txt", to: "Pictures" })).toMatch(/Pictures is a file, not a folder/);
+  expect(await say("write_file", { path: "Pictures/x/y.md", content: "" })).toMatch(/Pictures is a file, not a/);
+});
