@@ -11,7 +11,7 @@ const DATE_WEIGHT = 0.6;
 const NAME_WEIGHT = 0.1;
 const CHARACTER_WEIGHT = 0.6;
 /** How much of the index a search reads, and how many memories it then looks at closely. */
-const EFFORT = { asked: { entries: 40_000, candidates: 100 }, unasked: { entries: 4000, candidates: 40 } };
+const EFFORT = { asked: { entries: 16_000, candidates: 100 }, unasked: { entries: 4000, candidates: 40 } };
 
 export interface SearchOptions {
   limit: number;
