@@ -27,7 +27,8 @@ export const finishedOf = ({ tasks, results }: Team): Finished[] =>
   });
 
 export const gist = (text: string): string => text.toLowerCase().replace(/\s+|[.。!！?？]\s*$/g, "");
-const questionOf = ({ task, input, needs }: Task): string => JSON.stringify([gist(task), input, needs]);
+const questionOf = ({ task, input, output, needs }: Task): string =>
+  JSON.stringify([gist(task), input || "", output || "", needs.toSorted()]);
 
 function failureNote({ id, worker, task, status, answer }: Finished): string {
   const [what, why] = [`${id} (${worker}: ${oneLine(task)})`, oneLine(answer, 400)];

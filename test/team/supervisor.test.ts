@@ -73,6 +73,14 @@ describe("merging", () => {
     expect(end.text).toMatch(/^42\n\n- Tasks b and a disagree.*0\.9.*0\.4.*41$/);
   });
 
+  test("one task in two formats is two questions, and both answers are merged", async () => {
+    const { model, runPlan } = await team({ same: (_request, n) => `answer ${n}` });
+    const { end } = await runPlan(
+      ["English", "Chinese"].map((output) => task(output, "files", [], { task: "TASK-same", output })),
+    );
+    expect([end.text, textIn(model.of("merge")[0]).match(/answer \d/g).length]).toEqual(["RESULT-merge", 2]);
+  });
+
   test("a failed task and what needed it are stated, whatever the model says", async () => {
     const { model, runPlan } = await team({ a: { status: 400 }, merge: "Everything went well." });
     const result = await runPlan([task("a"), task("b", "data", ["a"]), task("c"), task("d")]);
