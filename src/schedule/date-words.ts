@@ -15,10 +15,15 @@ export function numberIn(text: string): number {
   return units === undefined ? digit(tens) : (tens ? digit(tens) : 1) * 10 + digit(units);
 }
 
-/** chrono-node reads 九点一刻 as 9:01, and only the end of 一个半小时后. */
-export const inPlainMinutes = (text: string): string =>
+const HOUR = `\\d\\d?|${HOURS.join("|")}`;
+const hourIn = (word: string): number => Number(word) || HOURS.indexOf(word.toLowerCase()) + 1;
+
+/** chrono-node reads 九点一刻 as 9:01, only the end of 一个半小时后, and "at 7 in the evening" as 7:00. */
+export const inPlainTimes = (text: string): string =>
   text
     .replace(/点([一三])刻/g, (_all, quarters) => `点${numberIn(quarters) * 15}分`)
+    .replace(new RegExp(`(?:半夜|深夜|夜里)(?=(?:${NUMBER})[点:])`, "g"), "晚上")
+    .replace(/\bat midnight\b/gi, "at 12 at night")
     .replace(/([一三])刻钟/g, (_all, quarters) => `${numberIn(quarters) * 15}分钟`)
     .replace(
       new RegExp(`(${NUMBER})个?(半)?(?:小时|钟头)(?:(${NUMBER})分钟?)?[以之]?后`, "g"),
@@ -26,7 +31,14 @@ export const inPlainMinutes = (text: string): string =>
         return `${numberIn(hours) * 60 + (half ? 30 : numberIn(minutes ?? "0"))}分钟后`;
       },
     )
-    .replace(/\b(?:an|one) hour and a half\b/gi, "90 minutes");
+    .replace(/\b(?:an|one) hour and a half\b/gi, "90 minutes")
+    .replace(new RegExp(`\\b(?:a )?(half|quarter) (past|to) (${HOUR})\\b`, "gi"), (_all, part, side, hour) =>
+      /to/i.test(side) ? `${hourIn(hour) - 1 || 12}:45` : `${hourIn(hour)}:${/half/i.test(part) ? 30 : 15}`,
+    )
+    .replace(
+      new RegExp(`(?<=\\b(?:${HOUR}|thirty))(?: o'clock)? in the (morning|afternoon|evening)\\b`, "gi"),
+      (_all, part) => (/morning/i.test(part) ? " am" : " pm"),
+    );
 
 /** Monday is 1 and Sunday 7. */
 export const chineseWeekday = (word: string): number => (/[日天]/.test(word) ? 7 : numberIn(word));
@@ -42,6 +54,12 @@ const inWeek = (today: Date, weeks: number, weekday: number): Date =>
 function inMonth(today: Date, months: number, day: number): Date {
   const last = new Date(today.getFullYear(), today.getMonth() + months + 1, 0);
   return day && day < last.getDate() ? new Date(last.getFullYear(), last.getMonth(), day) : last;
+}
+
+function workdaysLater(today: Date, count: number): Date {
+  const day = later(today, 1);
+  const left = day.getDay() % 6 ? count - 1 : count;
+  return left > 0 ? workdaysLater(day, left) : day;
 }
 
 const nextNumbered = (today: Date, day: number): Date => inMonth(today, Number(day < today.getDate()), day);
@@ -76,6 +94,9 @@ export const chineseRules: Parser[] = [
   dayRule(/(?<![\d月])([12]?\d|3[01])[号日](?![楼线机房厅馆门会内后])/, (today, day) =>
     nextNumbered(today, Number(day)),
   ),
+  dayRule(/(?:下一?|(\d\d?|[一二两三四五六七八九十]+))个工作日(?:[以之]?[内后])?/, (today, count) =>
+    workdaysLater(today, count ? numberIn(count) : 1),
+  ),
   dayRule(/本?季度?[底末]/, endOfQuarter),
   dayRule(/今?年[底末]/, endOfYear),
 ];
@@ -85,7 +106,10 @@ export const englishRules: Parser[] = [
   dayRule(/\b(?:end of (?:this )?month|month[- ]end|EOM)\b/i, (today) => inMonth(today, 0, 0)),
   dayRule(/\bend of (?:the |this )?quarter\b/i, endOfQuarter),
   dayRule(/\b(?:end of (?:the |this )?year|year[- ]end)\b/i, endOfYear),
-  dayRule(/\b(?:EOD|COB)\b(?! \w+(day|row)\b)/, (today) => today),
+  dayRule(/\b(?:EOD|COB|end of (?:the )?day)\b(?! (on )?\w+(day|row)\b)/i, (today) => today),
+  dayRule(/\b(?:next|(?:with)?in (\d\d?)) (?:business |working |work|week)days?\b/i, (today, count) =>
+    workdaysLater(today, Number(count || 1)),
+  ),
   dayRule(/\bthe ([12]?\d|3[01])(?:st|nd|rd|th)\b(?! of| floor)/i, (today, day) => nextNumbered(today, Number(day))),
   {
     pattern: () =>
@@ -94,7 +118,7 @@ export const englishRules: Parser[] = [
         "i",
       ),
     extract(_context, [, word = "", minutes = "", half]) {
-      const [hour, minute] = [HOURS.indexOf(word.toLowerCase()) + 1, MINUTES[minutes.toLowerCase()] ?? 0];
+      const [hour, minute] = [hourIn(word), MINUTES[minutes.toLowerCase()] ?? 0];
       const meridiem = Number(half?.toLowerCase() === "p");
       return half ? { hour: (hour % 12) + meridiem * 12, minute, meridiem } : { hour, minute };
     },

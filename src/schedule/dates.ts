@@ -1,4 +1,4 @@
-import { type Chrono, casual, type ParsedResult, type Parser, zh } from "chrono-node";
+import { type Chrono, casual, type ParsedResult, type Parser, type ParsingComponents, zh } from "chrono-node";
 import { hasChinese } from "../core/text.ts";
 import { chineseRules, englishRules } from "./date-words.ts";
 
@@ -27,8 +27,25 @@ export const dayOf = ({ start }: ParsedResult): string =>
 export const localDay = (date: Date): string =>
   `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 
+const FARTHEST_MS = 305 * 86_400_000;
+
+const overlap = (a: ParsedResult, b: ParsedResult): boolean =>
+  a.index < b.index + b.text.length && b.index < a.index + a.text.length;
+
 /** The dates in what was said on that day. It counts from dawn, since just after midnight 明天 can mean today. */
-export const findDeadlines = (text: string, day: string): ParsedResult[] => findDates(text, new Date(`${day}T06:00`));
+export function findDeadlines(text: string, day: string): ParsedResult[] {
+  const said = new Date(`${day}T06:00`);
+  const own = findDates(text, said);
+  // A Chinese line may also hold 2026/3/20 or "next Friday".
+  const others = hasChinese(text) ? english.parse(text, said, { forwardDate: true }) : [];
+  const found = [...own, ...others.filter((other) => !own.some((each) => overlap(each, other)))];
+  for (const { start } of found) {
+    // "By March 1", said on March 4, is overdue and not a year away.
+    if (start.date().getTime() - said.getTime() > FARTHEST_MS && !start.isCertain("year"))
+      (start as ParsingComponents).imply("year", (start.get("year") ?? 0) - 1);
+  }
+  return found;
+}
 
 /** The day, as YYYY-MM-DD, that words such as 下周五 or "next Friday" meant when they were said. */
 export function resolveDay(words: string, said: Date): string | undefined {

@@ -6,6 +6,8 @@ import { chineseWeekday, NUMBER, numberIn } from "./date-words.ts";
 export interface Repeat {
   words: string;
   fields: string;
+  /** The text without those words. */
+  rest: string;
 }
 
 const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
@@ -15,7 +17,10 @@ const CHINESE_DAY = "[一二三四五六日天](?!点)";
 
 function dayList(words: string, names: RegExp, numberOf: (name: string) => number): string {
   const days = (words.match(names) ?? []).map(numberOf);
-  return `* * ${days.join(/ to | through |[-到至]/.test(words) ? "-" : ",")}`;
+  if (!/ to | through |[-到至]/.test(words)) return `* * ${days.join(",")}`;
+  const [from = 0, to = 0, ...more] = days;
+  // Cron has no range that runs past Sunday.
+  return `* * ${[from > to ? `${from}-7,1-${to}` : `${from}-${to}`, ...more].join(",")}`;
 }
 
 const englishDays = (words: string): string =>
@@ -35,13 +40,16 @@ const RULES: [RegExp, (...groups: string[]) => string][] = [
   [/\b(?:every|each) half(?: an)? hour\b|每隔?半个?小时/i, () => "*/30 * * * *"],
   [/\b(?:every|each) (?:(\d+) ?)?(min(?:ute)?|hour)s?\b/i, every],
   [new RegExp(`每隔?(${NUMBER})?个?(分钟|小时)`), every],
-  [/\b(?:(?:every|each) (?:week|work|working |business )day|(?:on )?weekdays)\b|每?个?工作日/i, () => "* * 1-5"],
+  [
+    /\b(?:(?:every|each) (?:week|work|working |business )day|(?:on )?weekdays)\b|(?:每一?个?|(?<![个下]))工作日(?![志报程历])/i,
+    () => "* * 1-5",
+  ],
   [/\b(?:(?:every|each) weekend|(?:on )?weekends)\b|每个?周末/i, () => "* * 6,7"],
   [
     new RegExp(`\\b(?:every|each|weekly on)(?: week on)? (${DAY}(?:(?:,? and |, ?| to | through |-)${DAY})*)`, "i"),
     englishDays,
   ],
-  [/\bon (\w+days(?:(?:,? and |, ?)\w+days)*)\b/i, englishDays],
+  [new RegExp(`\\bon (${DAY}(?<=days)(?:(?:,? and |, ?)${DAY})*)`, "i"), englishDays],
   [
     new RegExp(`每个?${WEEK}的?${WEEK}?(${CHINESE_DAY}(?:[、和到至]?${WEEK}?${CHINESE_DAY})*)`),
     (words) => dayList(words, /[一二三四五六日天]/g, chineseWeekday),
@@ -60,20 +68,50 @@ const RULES: [RegExp, (...groups: string[]) => string][] = [
 const UNKNOWN_REPEAT =
   /\b(every|each) (\w+ ){0,2}(second|minute|hour|\w*day|week|fortnight|month|quarter|year)s?\b|^(week|month|year)ly\b|每.{0,3}?(秒|分钟|小时|天|周|星期|月|季度|年)/i;
 
-/** Fails on a repetition that it cannot express, so that none is taken for a single time. */
-export function findRepeat(text: string): Repeat | undefined {
+const CLOCK = "\\d\\d?(?::\\d\\d)?(?: ?[ap]m)?";
+/** Exceptions, ends, spans and second times. */
+const CONDITION = new RegExp(
+  [
+    `\\b(?:except|but not|until) (?:on |for )?(?:${DAY}|weekends?|holidays|${CLOCK})`,
+    `\\b(?:at|from|between) ${CLOCK}(?: and | to |-)(?:at )?${CLOCK}(?! (?:min|hour))`,
+    `(?:${NUMBER})(?:点半?|:\\d\\d) ?[-~和、到至] ?(?:[上中下]午|[早晚]上)?(?:${NUMBER})[点:]`,
+    `除了?(?:${WEEK}|节假日).|(?:${WEEK}.|节假日)除外`,
+  ].join("|"),
+  "i",
+);
+
+function firstRepeat(text: string): Repeat | undefined {
   for (const [pattern, fieldsOf] of RULES) {
     const [words, ...groups] = pattern.exec(text) ?? [];
-    if (words) return { words, fields: fieldsOf(...groups) };
+    if (words) return { rest: text.replace(words, " "), words, fields: fieldsOf(...groups) };
   }
-  const [words] = UNKNOWN_REPEAT.exec(text) ?? [];
-  if (!words) return undefined;
+  return undefined;
+}
+
+/** "Every hour on weekdays" is two repetitions in one. */
+function withDays(interval: Repeat): Repeat {
+  const days = firstRepeat(interval.rest);
+  if (days?.fields.split(" ").length !== 3) return interval;
+  return { ...days, fields: interval.fields.replace(/\* \* \*$/, days.fields) };
+}
+
+export const mayRepeat = (text: string): boolean =>
+  UNKNOWN_REPEAT.test(text) || RULES.some(([pattern]) => pattern.test(text));
+
+/**
+ * Fails on what it cannot express, so that a repetition is never taken for a single time, or for a simpler one.
+ * `opening` is the part before a reminder's own words.
+ */
+export function findRepeat(text: string, opening: string): Repeat | undefined {
+  const repeat = firstRepeat(text);
+  const [words] = (repeat ? CONDITION.exec(mayRepeat(opening) ? opening : text) : UNKNOWN_REPEAT.exec(text)) ?? [];
+  if (!words) return repeat?.fields.split(" ").length === 5 ? withDays(repeat) : repeat;
   throw new StewardError(
     "usage",
-    t(`Cannot tell on which days "${words}" falls.`, `无法确定“${words}”是哪些日子。`),
+    t(`Cannot make a repetition of "${words}".`, `无法按“${words}”重复。`),
     t(
-      'Name the days, as in "every Monday at 9:00", or give a cron expression such as "0 9 1,15 * *".',
-      "请写明日子，如“每周一 9:00”，或给出 cron 表达式，如“0 9 1,15 * *”。",
+      'Name the days and one time, as in "every Monday at 9:00", or give --when a cron expression such as "0 9,18 * * 1-5".',
+      "请写明日子和一个时间，如“每周一 9:00”，或用 --when 给出 cron 表达式，如“0 9,18 * * 1-5”。",
     ),
   );
 }

@@ -36,6 +36,10 @@ describe("said on Wednesday 4 March 2026", () => {
       "the 2nd": "04-02",
       "in two weeks": "03-18",
       "2026-01-09": "01-09",
+      "3个工作日内": "03-09",
+      "end of day": "03-04",
+      "March 1": "03-01",
+      "3月1日": "03-01",
     }),
   )("the deadline %s is %s", (words, day) => expect(resolveDay(words, new Date(2026, 2, 4))).toBe(`2026-${day}`));
 
@@ -63,6 +67,24 @@ describe("said on Wednesday 4 March 2026", () => {
       一个半小时后: "03-04 13:30",
       下周日上午10点: "03-15 10:00",
       月底下午4点: "03-31 16:00",
+      今晚12点: "03-05 00:00",
+      明晚12点半: "03-06 00:30",
+      明天凌晨1点: "03-05 01:00",
+      "at midnight": "03-05 00:00",
+      "at midnight tonight": "03-05 00:00",
+      "tonight at midnight": "03-05 00:00",
+      "Friday at midnight": "03-07 00:00",
+      "at 7 in the evening": "03-04 19:00",
+      "at half past nine tomorrow": "03-05 09:30",
+      "tomorrow at quarter to ten": "03-05 09:45",
+      "2026-03-09 5:00": "03-09 05:00",
+      "next month": "04-04 09:00",
+      下个工作日9点: "03-05 09:00",
+      明天九点提醒我检查工作日志: "03-05 09:00",
+      明天九点提醒我写每周报告: "03-05 09:00",
+      "remind me on Friday to plan weekends": "03-06 09:00",
+      "remind me to prepare Friday's report tomorrow at 9": "03-05 09:00",
+      "remind me to run for 30 minutes tomorrow at 7": "03-05 07:00",
     }),
   )("%s is %s", (words, time) => {
     const { cron, next } = parseWhen(words, zone, wednesdayNoon);
@@ -90,16 +112,34 @@ test.each(
     每月5号: "0 9 5 * *",
     每月底: "0 9 L * *",
     每隔两小时: "0 */2 * * *",
+    每天晚上12点: "0 0 * * *",
+    每天夜里2点: "0 2 * * *",
+    "every day at midnight": "0 0 * * *",
+    工作日每小时: "0 */1 * * 1-5",
+    每周日到周四9点: "0 9 * * 7-7,1-4",
+    从明天开始提醒我每天9点吃药: "0 9 * * *",
+    "remind me at 9 to take pills every day": "0 9 * * *",
     "0 9 1,15 * *": "0 9 1,15 * *",
   }),
 )("%s repeats as %s", (words, cron) => expect(parseWhen(words, zone, wednesdayNoon).cron).toBe(cron));
 
-test.each(["whenever", "today at 8am", "every other Friday", "每两周", "every 7 minutes", "61 9 * * *", "0 9 30 2 *"])(
-  "%s is refused, with a remedy",
-  (words) =>
-    expect(() => parseWhen(words, zone, wednesdayNoon)).toThrow(
-      expect.objectContaining({ code: "usage", remedy: expect.stringMatching(/\w/) }),
-    ),
+test.each([
+  "whenever",
+  "today at 8am",
+  "every other Friday",
+  "每两周",
+  "every 7 minutes",
+  "61 9 * * *",
+  "0 9 30 2 *",
+  "每天9点和18点",
+  "every day except Sunday at 9",
+  "every hour from 9 to 17",
+  "every Monday at 9am EST",
+  "每周五晚上12点",
+])("%s is refused, with a remedy", (words) =>
+  expect(() => parseWhen(words, zone, wednesdayNoon)).toThrow(
+    expect.objectContaining({ code: "usage", remedy: expect.stringMatching(/\w/) }),
+  ),
 );
 
 test.each([
