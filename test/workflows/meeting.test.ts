@@ -39,6 +39,24 @@ test("to-dos get their dates from the meeting's, are checked against their lines
   expect(await listTasks(services)).toMatchObject(expected);
 });
 
+test("correcting the meeting's date moves the deadlines, and doubles nothing", async () => {
+  const model = await modelServer(() => notes(todo(1, "Book the hall", "Ops", "next Friday")));
+  const { run, services } = await user({
+    models: [model],
+    files: { "m.md": "Ops books the hall by next Friday." },
+  }).app();
+  await run("m.md", { graph });
+  expect((await run("m.md date=2020-03-04", { graph })).end.text).toContain("0 added, 1 there already");
+  await run("m.md", { graph });
+  expect(await listTasks(services)).toMatchObject([{ due: "2020-03-13" }]);
+});
+
+test("a Chinese line's deadline may be written in digits or in English", () => {
+  const dueIn = (due) =>
+    verify(todo(1, "提交报告", "", due), linesOf(`今天讨论后，${due} 前提交报告`), "2026-03-04").due;
+  expect(["2026/3/20", "next Friday"].map(dueIn)).toEqual(["2026-03-20", "2026-03-13"]);
+});
+
 test("a transcript longer than the window is read in parts, under its own line numbers", async () => {
   const said = Array.from({ length: 150 }, (_, i) =>
     i === 140 ? "I will renew the domain by next Friday." : `We talked over point ${i} at some length.`,
@@ -112,6 +130,8 @@ test.each([
   ["Date: 25/03/2026", "m.md", "2026-03-25", "text"],
   ["Date: 03/04/2026", "m.md", "2026-03-04", "ambiguous"],
   ["Ship by 20 March 2026", "sync_20260304.md", "2026-03-04", "name"],
+  ["周会\n张三：3月20日发布新版本", "2026-03-04周会.txt", "2026-03-04", "name"],
+  ["Ann: I will ship on March 20.", "m.md", "2026-05-01", "guess"],
   ["Ship it on Friday", "m.md", "2026-05-01", "guess"],
 ])("the day of %j in %s", (text, name, day, dayFrom) =>
   expect(meetingDay(linesOf(text), name, new Date(2026, 4, 1, 12))).toEqual({ day, dayFrom }),

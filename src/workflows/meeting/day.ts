@@ -8,6 +8,9 @@ const HEAD_LINES = 12;
 const TITLE_LINES = 3;
 const LABEL = /^\W*(meeting )?(date|when|held)\b|^[^\p{L}]*(会议)?(日\s*期|时\s*间)/iu;
 const DEADLINE = /\b(by|due|before|until|deadline|next)\b|前|截止|下次/i;
+/** A speaker's words or a whole sentence: a date in it is one that was talked about. */
+const SPEECH = /^[^\d#]+[:：]\D*\d|[.。!！?？]$/;
+const WITH_YEAR = /20\d\d/;
 
 /** A date written out, such as 2027/3/4, 20270304, 4 March or 3月4日. A missing year is the one nearest to `near`. */
 export function writtenDay(text: string, near: Date): Day | undefined {
@@ -28,7 +31,9 @@ export function writtenDay(text: string, near: Date): Day | undefined {
 /** The meeting's day: from a labelled line or the title, else the file's name, else when the file was last changed. */
 export function meetingDay(lines: Line[], source: string, changed: Date): Day {
   const head = lines.slice(0, HEAD_LINES).map(({ text }) => text);
-  const titles = head.slice(0, TITLE_LINES).filter((text) => !DEADLINE.test(text));
+  const titles = head
+    .slice(0, TITLE_LINES)
+    .filter((text) => !DEADLINE.test(text) && (!SPEECH.test(text) || WITH_YEAR.test(text)));
   const stated = [...head.filter((text) => LABEL.test(text)), ...titles]
     .map((text) => writtenDay(text, changed))
     .find(Boolean);

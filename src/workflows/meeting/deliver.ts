@@ -10,15 +10,15 @@ import { tasksAsCalendar } from "../task-formats.ts";
 import { addTask, editTask, findTask, listTasks, type Task } from "../tasks.ts";
 import { fill } from "../template.ts";
 import { reportOf } from "./report.ts";
-import type { Node, State } from "./state.ts";
+import type { Node, State, Todo } from "./state.ts";
 
 /**
  * A to-do is known by the line that it came from, since a model words it differently each time. Of several on one
  * line, each is matched to the stored one with its title, else its owner, else any that is left.
  */
 function identify({ todos, meeting }: State, stored: Task[]): string[] {
-  const occasion = meeting.dayFrom === "guess" ? meeting.source : meeting.day;
-  const idOf = (quote: string, place: number): string => digest(JSON.stringify([occasion, quote, place])).slice(0, 9);
+  const idOf = (quote: string, place: number): string =>
+    digest(JSON.stringify([meeting.occasion, quote, place])).slice(0, 9);
   const ids: (string | undefined)[] = todos.map(() => undefined);
   const byId = new Map(stored.map((task) => [task.id, task]));
   for (const key of ["title", "owner", "quote"] as const) {
@@ -35,6 +35,10 @@ function identify({ todos, meeting }: State, stored: Task[]): string[] {
   return ids as string[];
 }
 
+/** With the meeting's date corrected by the user, a stored task's deadline is corrected too. */
+const isRedated = ({ meeting }: State, { due }: Todo, task: Task): boolean =>
+  meeting.dayFrom === "user" && due !== "" && due !== task.due;
+
 const saver = (services: Services, state: State, ids: string[]): Tool =>
   defineTool({
     name: "save_tasks",
@@ -47,8 +51,10 @@ const saver = (services: Services, state: State, ids: string[]): Tool =>
     effects: () => [{ kind: "persist" }],
     async run({ titles }, { scope: { thread } }) {
       const labels = await services.store.threads.labels(thread);
-      for (const [index, todo] of state.todos.entries())
-        await addTask(services, { ...todo, id: ids[index], source: state.meeting.source, thread }, labels);
+      for (const [index, todo] of state.todos.entries()) {
+        const task = await addTask(services, { ...todo, id: ids[index], source: state.meeting.source, thread }, labels);
+        if (isRedated(state, todo, task)) await editTask(services, task.id, { due: todo.due });
+      }
       return `Saved ${titles.length}.`;
     },
   });
@@ -62,8 +68,9 @@ export const saveTasks =
     const known = stored.filter(({ id }) => tasks.includes(id));
     await inheritLabels(services, scope, known, t("it read the task list", "读取了待办清单"));
     const titles = state.todos
-      .filter((_, index) => !known.some(({ id }) => id === tasks[index]))
+      .filter((todo, index) => known.every((task) => task.id !== tasks[index] || isRedated(state, todo, task)))
       .map(({ title }) => title);
+    const added = tasks.length - known.length;
     const saved = titles.length
       ? await tryStep(services, state, scope, { id: "save", tool: saver(services, state, tasks), args: { titles } })
       : undefined;
@@ -72,8 +79,8 @@ export const saveTasks =
       saved && saved.outcome !== "ok"
         ? t(`The to-dos were not saved: ${reason}`, `待办未保存：${reason}`)
         : t(
-            `Task list: ${titles.length} added, ${known.length} there already.`,
-            `待办清单：新增 ${titles.length} 项，已有 ${known.length} 项。`,
+            `Task list: ${added} added, ${known.length} there already.`,
+            `待办清单：新增 ${added} 项，已有 ${known.length} 项。`,
           );
     return { tasks, unsent: services.config.meeting.send_to ? tasks : [], remarks: [...state.remarks, remark] };
   };

@@ -59,9 +59,10 @@ export const readMinutes =
     }
     const stated = date ? givenDay(date) : undefined;
     const unread = linesOf(await runStep(services, state, scope, { id: "read", tool: reader, args: { file } }));
-    const day = stated ?? meetingDay(unread, source, (await stat(source)).mtime);
+    const own = meetingDay(unread, source, (await stat(source)).mtime);
+    const occasion = own.dayFrom === "guess" ? source : own.day;
     return {
-      meeting: { source, out, lines: unread.length, ...day },
+      meeting: { source, out, occasion, lines: unread.length, ...(stated ?? own) },
       unread,
       summaries: [],
       decisions: [],

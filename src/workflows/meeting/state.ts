@@ -11,6 +11,8 @@ const meeting = z.object({
   day: z.string(),
   /** Where the day is from. A "guess" is the file's last change; "ambiguous" is a date such as 03/04/2027. */
   dayFrom: z.enum(["user", "text", "name", "ambiguous", "guess"]),
+  /** What tells this meeting from others, whatever date the user gives: the file's own date, else its path. */
+  occasion: z.string(),
   out: z.string(),
   lines: z.int(),
 });
@@ -27,7 +29,7 @@ const listOf = <T extends z.ZodType>(item: T, description: string) =>
 
 export const MeetingState = new StateSchema({
   ...conversationFields,
-  meeting: meeting.default({ source: "", day: "", dayFrom: "guess", out: "", lines: 0 }),
+  meeting: meeting.default({ source: "", day: "", dayFrom: "guess", occasion: "", out: "", lines: 0 }),
   unread: listOf(line, "The lines that the model has yet to see"),
   summaries: listOf(z.string(), "One for each part, until they are merged"),
   decisions: listOf(z.string(), "What was agreed"),
