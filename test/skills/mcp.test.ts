@@ -101,6 +101,16 @@ test("a server starts on first need, and one that hangs or dies costs only its o
   expect([later.some(({ name }) => name === "fickle__hang"), me.has("starts")]).toEqual([true, false]);
 });
 
+test("a server that once failed to start is tried again when a message names it", async () => {
+  const config = (root) => ({ mcpServers: { fickle: node(`${root}/work/fickle.mjs`, `${root}/work/starts`) } });
+  const me = user({ models: [await modelServer()], config });
+  expect((await (await me.app()).run("ask fickle")).of("notice")[0].text).toContain("not available");
+  fs.writeFileSync(me.at("fickle.mjs"), FICKLE);
+  const { run, services } = await me.app();
+  await run("ask fickle");
+  expect((await services.tools.all()).map(({ name }) => name)).toContain("fickle__hang");
+});
+
 test("a remote server is not contacted under local-only", async () => {
   // 0.0.0.0 reaches this test's own server, but does not count as this machine.
   const remote = await site(() => ({}));

@@ -9,7 +9,7 @@ import * as schedules from "../../schedule/schedules.ts";
 import type { Services } from "../../services.ts";
 import { each, existingFolder, word } from "../arguments.ts";
 import { localTime, print, printError, printJson, printTable } from "../output.ts";
-import { graphOption, type RunFlags } from "../run-options.ts";
+import { graphOption, plainJsonOption, type RunFlags } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 type AddFlags = RunFlags & { when?: string; timezone?: string; job?: boolean; reminder?: boolean };
@@ -67,8 +67,6 @@ async function showInbox(services: Services, { all, json }: { all?: boolean; jso
   );
 }
 
-const json = (): Option => new Option("--json", t("print JSON", "输出 JSON"));
-
 const withTiming = (command: Command): Command =>
   command
     .option("--when <time>", t("the time, in words or as a cron expression", "时间，可用文字或 cron 表达式"), word)
@@ -90,7 +88,7 @@ function registerSchedule(schedule: Command): void {
     .option("-y, --yes", t("answer the job's confirmations, each time", "每次都自动确认任务的操作"))
     .option("--read-only", t("the job changes nothing", "任务只读，不做改动"))
     .option("--local-only", t("the job opens no outside connection", "任务不建立外部连接"))
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((words: string[], flags: AddFlags) =>
       withApp((services) =>
         words.length || flags.when ? add(services, words.join(" "), flags) : list(services, flags.json),
@@ -99,7 +97,7 @@ function registerSchedule(schedule: Command): void {
   schedule
     .command("list")
     .description(t("list them, soonest first", "按时间先后列出"))
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((flags: RunFlags) => withApp((services) => list(services, flags.json)));
   withTiming(schedule.command("edit <id>").description(t("change one", "修改")))
     .option("--text <text>", t("what to do or show", "要做或要提醒的事"))

@@ -11,6 +11,7 @@ import { installedIn } from "../../skills/installed.ts";
 import { describeBroken } from "../../skills/shelf.ts";
 import { workflowShelf } from "../../workflows/as-tools.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
+import { plainJsonOption } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 async function list(services: Services, json?: boolean): Promise<void> {
@@ -75,7 +76,7 @@ export function register(program: Command): void {
   skills
     .command("list", { isDefault: true })
     .description(t("list what is installed", "列出已安装的内容"))
-    .option("--json", t("print JSON", "输出 JSON"))
+    .addOption(plainJsonOption())
     .action(({ json }: { json?: boolean }) => withApp((services) => list(services, json)));
   skills
     .command("show <name>")

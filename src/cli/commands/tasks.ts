@@ -4,6 +4,7 @@ import type { Services } from "../../services.ts";
 import { detailsOf, taskLine, tasksAsCalendar } from "../../workflows/task-formats.ts";
 import { addTask, editTask, listTasks, removeTask, type Task, type TaskEdit } from "../../workflows/tasks.ts";
 import { print, printJson, printTable, writeRaw } from "../output.ts";
+import { plainJsonOption } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 const show = (tasks: Task[]): void =>
@@ -37,7 +38,7 @@ export function registerTasks(program: Command): void {
     .command("list", { isDefault: true })
     .description(t("list the open tasks", "列出未完成的待办"))
     .addOption(all())
-    .option("--json", t("print JSON", "输出 JSON"))
+    .addOption(plainJsonOption())
     .action((flags) => withApp((services) => list(services, flags)));
   withDetails(tasks.command("add <title...>").description(t("add a task", "添加待办"))).action(
     (words: string[], flags) =>

@@ -8,7 +8,7 @@ const mcpServer = z
     command: z.string().min(1).optional().describe("The program to start, for a server on stdio"),
     args: z.array(z.coerce.string()).default([]).describe("Its arguments"),
     env: textByName("More of its environment"),
-    cwd: z.string().optional().describe("Its working folder; absent: the workspace"),
+    cwd: z.string().optional().describe("Its working folder; absent: Steward's own"),
     url: address.optional().describe("The address of a streamable HTTP server"),
     headers: textByName("Sent with each request to `url`"),
     type: z.enum(["stdio", "http", "streamable-http"]).optional().describe("Not needed: `command` or `url` says it"),

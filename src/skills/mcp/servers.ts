@@ -42,13 +42,14 @@ export class McpServers {
     await Promise.all(this.all.map(async (server) => (await server.known())?.length || toolsOrNone(server, scope)));
   }
 
-  /** Asks the untried servers that a message names, and gives the other untried ones. */
+  /** Asks the servers that a message names, if untried or failed, and gives the other untried ones. */
   async discoverNamedIn(text: string, scope: RunScope): Promise<Findable[]> {
     const untried: Findable[] = [];
     const visit = async (server: McpServer): Promise<void> => {
-      if (await server.known()) return;
+      const known = await server.known();
+      if (known?.length) return;
       if (text.toLowerCase().includes(server.name.toLowerCase().replace(/s$/, ""))) await toolsOrNone(server, scope);
-      else untried.push({ name: `${server.prefix}*`, description: server.name });
+      else if (!known) untried.push({ name: `${server.prefix}*`, description: server.name });
     };
     await Promise.all(this.all.map(visit));
     return untried;
