@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "./database.ts";
+import { clarifyStorageError } from "./failures.ts";
 
 const POLL_MS = 30;
+const RETRY_MS = 1000;
 
 export type Release = () => Promise<void>;
 
@@ -29,7 +31,13 @@ export class Leases {
       .onConflict((c) => c.doNothing())
       .returning("key")
       .executeTakeFirst();
-    return taken && (() => drop(owner));
+    // A full disk refuses the release too, and a chat or a server would then hold the lease for as long as it lives.
+    const release = (): Promise<void> =>
+      drop(owner).catch((error) => {
+        if (clarifyStorageError(error) === error) throw error;
+        setTimeout(() => release().catch(() => {}), RETRY_MS).unref();
+      });
+    return taken && release;
   }
 
   async take(key: string, signal?: AbortSignal): Promise<Release> {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
@@ -51,8 +51,12 @@ function backUp(sqlite: Sqlite.Database, home: string, version: number): void {
   if (existsSync(file) && versionOf(sqlite) > version) return;
   mkdirSync(backupFolder(home), { recursive: true });
   const partial = `${file}.${newId()}.part`;
-  sqlite.prepare("vacuum into ?").run(partial);
-  renameSync(partial, file);
+  try {
+    sqlite.prepare("vacuum into ?").run(partial);
+    renameSync(partial, file);
+  } finally {
+    rmSync(partial, { force: true });
+  }
 }
 
 export async function openSqlite(home: string, migrations?: Migration[]): Promise<Database> {

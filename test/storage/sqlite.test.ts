@@ -97,3 +97,15 @@ test("only the latest checkpoint of a finished thread is kept, in a home that is
   file.close();
   expect(fs.statSync(me.home).mode & 0o777).toBe(0o700);
 });
+
+test("a hold that the disk would not release ends once it can be written again", async () => {
+  const database = await openSqlite(user().home);
+  const store = storeOn(database);
+  const release = await store.leases.take("thread:t");
+  await sql`pragma query_only = on`.execute(database.db);
+  await release();
+  expect(await store.leases.held("thread:")).toEqual(["thread:t"]);
+  await sql`pragma query_only = off`.execute(database.db);
+  await store.leases.take("thread:t");
+  await store.close();
+});
