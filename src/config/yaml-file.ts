@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { core, ZodType } from "zod";
 import { decodeSettings } from "../core/decode.ts";
 import { StewardError } from "../core/errors.ts";
@@ -36,6 +36,13 @@ export function readYamlFile<T>(file: string, schema: ZodType<T>, remedy: string
     );
     throw new StewardError("config", `${at(broken.pos[0])}${broken.message}.`, hint);
   }
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      const fault = t(`put "*${alias.source}" in quotes.`, `请用引号括起 "*${alias.source}"。`);
+      throw new StewardError("config", `${at(alias.range?.[0] ?? 0)}${fault}`);
+    },
+  });
   // A key left empty, as when its lines are commented out, counts as absent.
   const value = document.toJS({ reviver: (_key, each) => each ?? undefined });
   const parsed = schema.safeParse(value ?? {});

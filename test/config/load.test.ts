@@ -35,6 +35,8 @@ test.each([
   ["models:\n  - name: a\n    context: lots\n", /line 3: models\.0\.context/],
   ["models:\n  - name: a\n  - api: ollama\n", /line 3: models\.1\.name/],
   ['permissions:\n  paths: ["C:\\Users\\me"]\n', /line 2: .*single quotes/],
+  ["permissions:\n  domains:\n    - *.wikipedia.org\n", /line 3: put "\*\.wikipedia\.org" in quotes/],
+  ["permissions:\n  private_paths: [~/tax/*]\n", /line 2: .*without wildcards/],
 ])("a fault is named with its line: %j", (content, message) => {
   expect(faultIn(content)).toMatch(message);
 });

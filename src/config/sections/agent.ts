@@ -25,7 +25,10 @@ export const agentSettings = {
         .default([...LEVELS])
         .describe("The kinds of tool that runs may use"),
       paths: texts("Folders granted beside the workspace"),
-      private_paths: texts("Files and folders whose content never leaves local models"),
+      private_paths: z
+        .array(z.string().regex(/^[^*]+$/, "must name a file or folder, without wildcards"))
+        .default([])
+        .describe("Files and folders whose content never leaves local models"),
       domains: texts("Hosts that tools may reach: a host, host:port or *.host"),
       local_only: z.boolean().default(false).describe("Always act as `--local-only`"),
     })
