@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Config } from "../config/schema.ts";
 import { StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import { displayPath, isInside } from "../core/paths.ts";
@@ -6,7 +9,7 @@ import type { RunScope } from "../core/run.ts";
 import type { ToolFiles } from "../core/tool.ts";
 import type { Situation } from "../policy/decide.ts";
 import { raiseLabel } from "../policy/labels.ts";
-import { isPrivatePath, runsLater } from "../policy/places.ts";
+import { isPrivatePath, runsLater, SECRET_FOLDERS } from "../policy/places.ts";
 import { entryPath, realPath, typedPath } from "../system/paths.ts";
 import { FileChanger } from "./file-changer.ts";
 import { nearestPath } from "./nearest-path.ts";
@@ -14,10 +17,20 @@ import type { GateServices } from "./situation.ts";
 
 type Access = "read" | "write" | "delete";
 
+/** By real path, since `~/.ssh` is often a link. A relative entry may mean either place, so it counts in both. */
+export function privatePlaces({ permissions }: Config, workspace: string): string[] {
+  const configured = permissions.private_paths.flatMap((path) => [
+    realPath(path, homedir()),
+    realPath(path, workspace),
+  ]);
+  const usual = SECRET_FOLDERS.map((name) => join(homedir(), name)).filter(existsSync);
+  return [...new Set([...configured, ...usual.map((path) => realPath(path, "/"))])];
+}
+
 /** A tool's view of the disk: no more than the effects that it declared and the gate allowed. */
 export function filesFor({ config, store, home }: GateServices, situation: Situation, scope: RunScope): ToolFiles {
   const { effects, workspace } = situation;
-  const privatePaths = config.permissions.private_paths.map((path) => realPath(path, homedir()));
+  const privatePaths = privatePlaces(config, workspace);
   const changer = new FileChanger(store, home, scope);
   const isPrivate = (path: string): boolean => isPrivatePath(path, privatePaths);
 
@@ -57,7 +70,7 @@ export function filesFor({ config, store, home }: GateServices, situation: Situa
   return {
     locate,
     isPrivate: leadsToPrivate,
-    suggest: (path) => nearestPath(path, situation),
+    suggest: (path) => nearestPath(path, situation, isPrivate),
     reaches(path) {
       try {
         return covered(realPath(path, workspace), "read");

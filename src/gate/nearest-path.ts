@@ -11,11 +11,16 @@ const MOST_ENTRIES = 3000;
 const nearestName = (name: string, names: string[]): string | undefined =>
   nearest(name, names) ?? names.find((other) => parse(other).name === parse(name).name);
 
-/** The existing path that a missing one probably means. Only granted folders are looked into. */
-export function nearestPath(path: string, situation: Situation): string | undefined {
+/** The existing path that a missing one probably means. Only granted folders are looked into, and no private one. */
+export function nearestPath(
+  path: string,
+  situation: Situation,
+  isPrivate: (path: string) => boolean,
+): string | undefined {
   const { workspace, stewardHome } = situation;
-  const visible = (folder: string): boolean =>
-    !isInside(folder, stewardHome) && grantedFolders(situation).some((granted) => isInside(folder, granted));
+  const granted = (place: string): boolean =>
+    !isInside(place, stewardHome) && grantedFolders(situation).some((folder) => isInside(place, folder));
+  const visible = (folder: string): boolean => granted(folder) && (situation.labels.private || !isPrivate(folder));
 
   function respelled(wanted: string): string | undefined {
     if (entryAt(wanted)) return wanted;
@@ -37,7 +42,7 @@ export function nearestPath(path: string, situation: Situation): string | undefi
   }
 
   const wanted = realPath(path.replaceAll("\\", "/"), workspace);
-  if (!visible(wanted)) return undefined;
+  if (!granted(wanted)) return undefined;
   const meant = respelled(wanted) ?? elsewhere(basename(wanted));
   return meant && displayPath(meant, workspace);
 }

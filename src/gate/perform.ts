@@ -5,6 +5,7 @@ import { fitTokens } from "../context/tokens.ts";
 import { explain, hasCode, systemCode } from "../core/errors.ts";
 import type { RunScope } from "../core/run.ts";
 import type { ToolFiles, ToolResult } from "../core/tool.ts";
+import { safeCut } from "../policy/secrets.ts";
 import { type Examined, onlyReads } from "./clearance.ts";
 import { filesFor } from "./file-access.ts";
 import { fetchFor } from "./guarded-fetch.ts";
@@ -24,8 +25,10 @@ const mayPass = (error: unknown): boolean =>
   hasCode(error, "passing") || ["EBUSY", "EAGAIN", "EMFILE"].includes(systemCode(error));
 
 function capped(text: string, room: number): string {
-  const start = fitTokens(text, room);
-  return start.length === text.length ? text : prompt("gate/cut", { text: start, more: text.length - start.length });
+  const { length } = fitTokens(text, room);
+  if (length === text.length) return text;
+  const end = safeCut(text, length);
+  return prompt("gate/cut", { text: text.slice(0, end), more: text.length - end });
 }
 
 /** Runs a cleared call. The tool's failure is a value; only a pause, a stop or a cancellation is thrown. */

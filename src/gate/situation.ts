@@ -1,11 +1,12 @@
 import { homedir } from "node:os";
+import { dirname } from "node:path";
 import { isInside } from "../core/paths.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Effect, Tool } from "../core/tool.ts";
 import type { Situation } from "../policy/decide.ts";
 import { rightsFrom } from "../policy/rights.ts";
 import type { Services } from "../services.ts";
-import { entryPath, realPath } from "../system/paths.ts";
+import { entryAt, entryPath, realPath } from "../system/paths.ts";
 
 export type GateServices = Pick<Services, "home" | "config" | "store" | "tools">;
 
@@ -15,6 +16,10 @@ function resolved(effect: Effect, workspace: string): Effect[] {
   const ends = { read: [realPath], write: [entryPath, realPath], delete: [entryPath] }[effect.kind];
   return [...new Set(ends.map((end) => end(effect.path, workspace)))].map((path) => ({ ...effect, path }));
 }
+
+/** A file's folder, so that its neighbours do not each ask; but never all of `~` for one file's sake. */
+const grantableFor = (path: string, userHome: string): string =>
+  entryAt(path)?.isDirectory() || isInside(userHome, dirname(path)) ? path : dirname(path);
 
 /** Gathers, from the disk and the database, all that the policy needs to decide on a call. */
 export async function situationOf(
@@ -27,9 +32,13 @@ export async function situationOf(
   const { rights } = scope;
   // A stored run or schedule does not keep a level that the configuration has since taken away.
   const configured = rightsFrom(config);
+  const userHome = realPath(homedir(), "/");
+  const effects = (await tool.effects(args, scope)).flatMap((effect) => resolved(effect, workspace));
+  const paths = effects.flatMap((effect) => ("path" in effect ? effect.path : []));
   return {
     tool,
-    effects: (await tool.effects(args, scope)).flatMap((effect) => resolved(effect, workspace)),
+    effects,
+    grantable: new Map(paths.map((path) => [path, grantableFor(path, userHome)])),
     rights: {
       ...rights,
       levels: rights.levels.filter((level) => configured.levels.includes(level)),
@@ -39,7 +48,7 @@ export async function situationOf(
     },
     labels: await store.threads.labels(scope.thread),
     workspace,
-    broadWorkspace: isInside(realPath(homedir(), "/"), workspace),
+    broadWorkspace: isInside(userHome, workspace),
     stewardHome: home,
     saved: (await store.approvals.saved(scope.workspace)).map(({ rule }) => rule),
     interactive: scope.interactive,

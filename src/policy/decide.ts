@@ -16,6 +16,8 @@ export interface Situation {
   /** The workspace is the user's whole home folder, or more. */
   broadWorkspace: boolean;
   stewardHome: string;
+  /** What "always" would grant, for each path among the effects. */
+  grantable: Map<string, string>;
   /** The rules that the user has answered "always" to, in this workspace. */
   saved: string[];
   interactive: boolean;
@@ -93,8 +95,10 @@ function judgePath(s: Situation, kind: "read" | "write" | "delete", path: string
     "The user can grant its folder with --allow DIR or permissions.paths.",
     "可用 --allow 目录 或 permissions.paths 授权。",
   );
+  const place = s.grantable.get(path) ?? path;
+  const question = `${outside} ${t(`"Always" grants ${place}.`, `选择“总是”将授权 ${place}。`)}`;
   return [
-    !granted && (s.interactive ? { reason: outside, rule: `path:${path}` } : { refusal: `${outside} ${howToGrant}` }),
+    !granted && (s.interactive ? { reason: question, rule: `path:${place}` } : { refusal: `${outside} ${howToGrant}` }),
     s.broadWorkspace &&
       isInside(path, s.workspace) &&
       !s.saved.includes("workspace") && {

@@ -2,8 +2,10 @@ import { isInside } from "../core/paths.ts";
 
 const slashed = (path: string): string => path.replaceAll("\\", "/");
 
+export const SECRET_FOLDERS = [".ssh", ".gnupg", ".aws", ".kube", ".password-store"];
+
 const SECRET_FILES =
-  /\/(\.ssh|\.gnupg|\.aws|\.kube|\.password-store)(\/|$)|\/(\.env(\.(?!example|sample|template)[^/]+)?|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|p12|pfx|kdbx))$/i;
+  /\/(\.env(\.(?!example|sample|template)[^/]+)?|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|p12|pfx|kdbx))$/i;
 
 const RUNS_LATER = [
   /\/(\.git|\.husky|\.ssh|\.agents\/skills|\.github\/workflows)(\/|$)/i,
@@ -15,7 +17,9 @@ const RUNS_LATER = [
 ];
 
 export const isPrivatePath = (path: string, privatePaths: string[]): boolean =>
-  SECRET_FILES.test(slashed(path)) || privatePaths.some((folder) => isInside(path, folder));
+  SECRET_FILES.test(slashed(path)) ||
+  SECRET_FOLDERS.some((name) => `${slashed(path).toLowerCase()}/`.includes(`/${name}/`)) ||
+  privatePaths.some((folder) => isInside(path, folder));
 
 /** Whether something written here would be run later, by git, a shell, the desktop or an agent. */
 export const runsLater = (path: string): boolean => RUNS_LATER.some((pattern) => pattern.test(slashed(path)));

@@ -22,6 +22,7 @@ function isChineseId(id: string): boolean {
   return "10X98765432"[sum % 11] === id[17]?.toUpperCase();
 }
 
+// In JSON a line ends in the letter of `\n`, which does not make one word with what follows.
 const DETECTORS: Detector[] = [
   {
     pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[A-Za-z0-9+/=\s\\]*/g,
@@ -29,29 +30,40 @@ const DETECTORS: Detector[] = [
   },
   {
     pattern:
-      /(?<![\w-])(sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{20,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|hf_[A-Za-z0-9]{30,}|npm_\w{36}|LTAI[A-Za-z0-9]{12,24}\b|AKID[A-Za-z0-9]{32})/g,
+      /(?<=^|[^\w-]|\\[nrt])(sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{20,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|hf_[A-Za-z0-9]{30,}|npm_\w{36}|LTAI[A-Za-z0-9]{12,24}\b|AKID[A-Za-z0-9]{32})/g,
     name: () => t("an API key", "API 密钥"),
     // Hyphenated words such as "sk-learn-pipeline-examples" are not keys.
     confirms: (key) => /[A-Za-z0-9]{12}/.test(key) && /\d|[a-z][A-Z]/.test(key),
   },
   {
-    pattern: /(?<![\dA-Za-z])[1-8]\d{5}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx](?![\dA-Za-z])/g,
+    pattern:
+      /(?<=^|[^\dA-Za-z]|\\[nrt])[1-8]\d{5}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx](?![\dA-Za-z])/g,
     name: () => t("an ID number", "身份证号"),
     confirms: isChineseId,
   },
   {
     pattern:
-      /(?<![\dA-Za-z]|\d[.-])(\d{15,19}|\d{4}([ -])\d{6}\2\d{5}|\d{4}([ -])\d{4}\3\d{4}\3\d{4})(?![\dA-Za-z]|[.-]\d)|(?<!\d)62\d\d( \d{4}){3} \d{3}(?!\d)/g,
+      /(?<=^|[^\dA-Za-z]|\\[nrt])(?<!\d[.-])(\d{15,19}|\d{4}([ -])\d{6}\2\d{5}|\d{4}([ -])\d{4}\3\d{4}\3\d{4})(?![\dA-Za-z]|[.-]\d)|(?<!\d)62\d\d( \d{4}){3} \d{3}(?!\d)/g,
     name: () => t("a card number", "银行卡号"),
     confirms: (number) => CARD.test(number.replace(/\D/g, "")) && passesLuhn(number),
   },
 ];
 
+const secretsIn = (text: string, { pattern, confirms }: Detector): RegExpExecArray[] =>
+  [...text.matchAll(pattern)].filter(([match]) => confirms?.(match) ?? true);
+
 /** The kind of secret that a text holds, in words for the user. */
-export function findSecret(text: string): string | undefined {
-  const holds = ({ pattern, confirms }: Detector): boolean =>
-    [...text.matchAll(pattern)].some(([match]) => confirms?.(match) ?? true);
-  return DETECTORS.find(holds)?.name();
+export const findSecret = (text: string): string | undefined =>
+  DETECTORS.find((detector) => secretsIn(text, detector).length)?.name();
+
+/** No key or number is longer than this. */
+export const SECRET_LENGTH = 300;
+
+/** `at`, or the start of the secret that a cut there would part. Neither half would be known for one. */
+export function safeCut(text: string, at: number): number {
+  const from = Math.max(0, at - SECRET_LENGTH);
+  const near = DETECTORS.flatMap((detector) => secretsIn(text.slice(from, at + SECRET_LENGTH), detector));
+  return Math.min(at, ...near.flatMap(({ 0: match, index }) => (from + index + match.length > at ? from + index : [])));
 }
 
 const NAMED_SECRET =

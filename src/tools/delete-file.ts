@@ -28,7 +28,7 @@ export const deleteFile = defineTool({
     if (entryAt(real)?.isDirectory()) {
       const names = entriesOf(real).map(({ name }) => `-${name}`);
       const contents = t(`a folder, with its ${names.length} entries`, `文件夹及其中的 ${names.length} 项`);
-      return [`${heading}: ${contents}`, ...names.slice(0, MOST_SHOWN_NAMES)].join("\n");
+      return [`${heading}: ${contents}`, ...names.slice(0, files.isPrivate(path) ? 0 : MOST_SHOWN_NAMES)].join("\n");
     }
     if (size > MOST_SHOWN_BYTES || files.isPrivate(path)) return heading;
     return readTextFile(real).then(

@@ -43,6 +43,8 @@ export const listFiles = defineTool({
     const [path, workspace] = [given || ".", realPath(scope.workspace, "/")];
     const real = files.locate(path);
     if (entryAt(real)?.isFile()) return describe(real, workspace, true);
+    // The names in a private folder say much of what it holds.
+    await files.open(reachOf(path));
 
     const paths: string[] = [];
     for (const found of find(path, files, recursive)) if (paths.push(found.path) === MOST_ENTRIES) break;

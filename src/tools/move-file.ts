@@ -54,6 +54,8 @@ export const moveFile = defineTool({
   level: "write",
   effects: ({ from, to }) => [...[from].flat().map(reachOf), to].map((path) => ({ kind: "write", path })),
   async run({ from, to }, { files, room, scope }) {
+    // The result names what a wildcard matches, as a listing does.
+    for (const path of [from].flat()) if (!isLiteral(path, files)) await files.open(reachOf(path));
     const moves = movesOf([from].flat(), to, files, realPath(scope.workspace, "/"));
     const failed = await files.move(moves);
     const failures = failed.map(({ from, error }, index) => {

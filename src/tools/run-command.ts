@@ -1,14 +1,14 @@
-import { homedir } from "node:os";
 import { stripVTControlCharacters } from "node:util";
 import { fitTokens } from "../context/tokens.ts";
 import { StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import { defineTool, type Effect, type Tool, type ToolFiles } from "../core/tool.ts";
+import { privatePlaces } from "../gate/file-access.ts";
 import { raiseLabel } from "../policy/labels.ts";
+import { safeCut } from "../policy/secrets.ts";
 import type { Services } from "../services.ts";
 import { runChild } from "../system/child.ts";
 import { decode, detectEncoding } from "../system/formats/encoding.ts";
-import { realPath } from "../system/paths.ts";
 import { confined, sandboxWorks, unconfined } from "../system/sandbox.ts";
 import { walk } from "../system/walk.ts";
 import { forgiving, someText } from "./support/arguments.ts";
@@ -31,8 +31,8 @@ function toHide(workspace: string, files: ToolFiles): { paths: string[]; complet
 async function shortened(output: Buffer, room: number): Promise<string> {
   const text = stripVTControlCharacters(await decode(output, (await detectEncoding(output)) ?? "utf-8")).trimEnd();
   if (fitTokens(text, room).length === text.length) return text;
-  const reversed = (part: string): string => [...part].reverse().join("");
-  return `${fitTokens(text, room / 2)}\n[…]\n${reversed(fitTokens(reversed(text), room / 2.5))}`;
+  const [head, tail] = [fitTokens(text, room / 2), fitTokens([...text].reverse().join(""), room / 2.5)];
+  return `${text.slice(0, safeCut(text, head.length))}\n[…]\n${text.slice(safeCut(text, text.length - tail.length))}`;
 }
 
 export function runCommand({ config, home, store }: Services): Tool {
@@ -60,8 +60,8 @@ export function runCommand({ config, home, store }: Services): Tool {
       }
       caveats.push(
         t(
-          "There is no sandbox: it can reach all your files and the network.",
-          "没有沙箱：它可以访问你的所有文件和网络。",
+          "There is no sandbox: it can reach all your files and the network. The thread then stays on local models.",
+          "没有沙箱：它可以访问你的所有文件和网络。此后这个对话只会使用本地模型。",
         ),
       );
       // As for any program that may go online, a private thread must release each call by hand.
@@ -75,7 +75,7 @@ export function runCommand({ config, home, store }: Services): Tool {
       if (!hiding?.complete) await raiseLabel(store.threads, scope, "private", cause);
       if (!hiding) await raiseLabel(store.threads, scope, "tainted", "run_command");
 
-      const configured = config.permissions.private_paths.map((path) => realPath(path, homedir()));
+      const configured = privatePlaces(config, workspace);
       const hidden = files.isPrivate(workspace) ? [home] : [home, ...configured, ...(hiding?.paths ?? [])];
       const line = hiding ? confined(command, { workspace, hidden }) : unconfined(command, workspace);
       const { code, timedOut, output } = await runChild(line, seconds, scope.signal);

@@ -3,6 +3,7 @@ import { estimateTokens } from "../context/tokens.ts";
 import { displayPath } from "../core/paths.ts";
 import { oneLine } from "../core/text.ts";
 import { defineTool } from "../core/tool.ts";
+import { safeCut } from "../policy/secrets.ts";
 import { documentChunks } from "../system/formats/document.ts";
 import { entryAt, realPath } from "../system/paths.ts";
 import { forgiving, someText } from "./support/arguments.ts";
@@ -29,8 +30,10 @@ async function* matchesIn(path: string, pattern: RegExp, goOn: () => boolean): A
     const at = reported === number ? -1 : line.search(pattern);
     if (at < 0) return;
     reported = number;
-    const from = line.length > SHOWN ? Math.max(0, at - LEAD) : 0;
-    yield `${number}: ${from ? "…" : ""}${oneLine(line.slice(from, from + SHOWN + 1), SHOWN)}`;
+    const from = line.length > SHOWN ? safeCut(line, Math.max(0, at - LEAD)) : 0;
+    const to = line.length > from + SHOWN ? safeCut(line, from + SHOWN) : line.length;
+    const shown = oneLine(line.slice(from, to), SHOWN).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+    yield `${number}: ${from ? "…" : ""}${shown}${to < line.length ? "…" : ""}`;
   }
   for await (const chunk of documentChunks(path)) {
     if (!goOn()) return;
@@ -58,6 +61,7 @@ export const searchFiles = defineTool({
     const [path, workspace, pattern] = [given || ".", realPath(scope.workspace, "/"), patternOf(query)];
     const isOneFile = entryAt(files.locate(path))?.isDirectory() === false;
     const askedForPrivate = files.isPrivate(path);
+    if (askedForPrivate) await files.open(path);
     const deadline = performance.now() + MOST_SECONDS * 1000;
     const lines: string[] = [];
     const count = { tokens: 0, searched: 0, private: 0, unreadable: 0 };
@@ -82,16 +86,18 @@ export const searchFiles = defineTool({
     for (const { path: file, entry } of isOneFile ? [] : find(path, files, true)) {
       if (!goOn()) break;
       if (!files.reaches(file)) continue;
+      if (!askedForPrivate && files.isPrivate(file)) {
+        count.private++;
+        continue;
+      }
       if (pattern.test(entry.name)) note(`${displayPath(file, workspace)} (the name matches)`);
-      if (!entryAt(files.locate(file))?.isFile()) continue;
-      if (!askedForPrivate && files.isPrivate(file)) count.private++;
-      else await search(file).catch(() => count.unreadable++);
+      if (entryAt(files.locate(file))?.isFile()) await search(file).catch(() => count.unreadable++);
     }
 
     const remarks = [
       !lines.length && `No match for "${query}" in ${count.searched} files. Try one shorter word.`,
       performance.now() >= deadline && `[Stopped after ${MOST_SECONDS} s. Search a smaller folder.]`,
-      count.private && `[${count.private} private files skipped; give one as path to search it.]`,
+      count.private && `[${count.private} private files or folders skipped; give one as path to search it.]`,
       count.unreadable && `[${count.unreadable} binary or unreadable files skipped.]`,
     ];
     const found = fitLines(lines, room - 50, () => "[More matches. Narrow the query or the path.]");

@@ -1,4 +1,5 @@
 import { StewardError } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
 import { defineTool, type ToolFiles } from "../core/tool.ts";
 import { encode } from "../system/formats/encoding.ts";
 import { formatSize, readTextFile } from "../system/formats/text.ts";
@@ -31,7 +32,12 @@ export const writeFile = defineTool({
   effects: ({ path }) => [{ kind: "write", path }],
   async preview({ path, content }, files) {
     const { old, text } = await plan(path, content, files);
-    return diffOf(path, files.isPrivate(path) ? "" : (old?.text ?? ""), text);
+    if (!old || !files.isPrivate(path)) return diffOf(path, old?.text ?? "", text);
+    const warning = t(
+      "It replaces all of this private file, which is not shown.",
+      "将整个替换这个私密文件，原内容不予显示。",
+    );
+    return `${warning}\n${await diffOf(path, "", text)}`;
   },
   async run({ path, content }, { files }) {
     const { old, text, encoding } = await plan(path, content, files);

@@ -79,8 +79,9 @@ test("read-only neither offers nor runs a write", async () => {
 
 test("at a terminal another folder is asked for, even with --yes, and always is remembered", async () => {
   const read = call("read_file", { path: "../out/c.txt" });
-  const { run, answer, results } = await setUp([read, "ok", read]);
+  const { me, run, answer, waiting, results } = await setUp([read, "ok", call("list_files", { path: "../out" })]);
   expect((await run("go", { grants: { yes: true }, watcher: { interactive: true } })).end.status).toBe("waiting");
+  expect((await waiting())[0].reasons[0]).toContain(`"Always" grants ${me.at("../out")}.`);
   await answer("always");
   expect(results()[0]).toMatch(/OUTSIDE/);
   expect((await run("again", { thread: "other" })).of("tool_finished")[0].ok).toBe(true);
@@ -206,4 +207,11 @@ test("a read is cached until its file changes", async () => {
   });
   await run("go");
   expect(results().map((text) => text.match(/(A|new) \d/)?.[0])).toEqual(["A 1", "A 1", undefined, "new 2"]);
+});
+
+test("the question before a private file is replaced says so, and does not show it", async () => {
+  const { run, waiting } = await setUp([write(".ssh/config")], { files: { ".ssh/config": "Host hidden" } });
+  await run("go");
+  const [{ preview }] = await waiting();
+  expect([preview, preview.includes("hidden")]).toEqual([expect.stringMatching(/replaces all.*\+new/s), false]);
 });

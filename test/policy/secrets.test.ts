@@ -6,6 +6,8 @@ const KEY = `sk-${"a1B2c3D4".repeat(4)}`;
 
 test.each([
   [`my key is ${KEY}`, "an API key"],
+  [JSON.stringify({ content: `my key:\n${KEY}` }), "an API key"],
+  [JSON.stringify({ content: "card\t4111111111111111" }), "a card number"],
   ["身份证11010519491231002X。", "an ID number"],
   ["card 4111 1111 1111 1111, thanks", "a card number"],
   ["卡号5555555555554444", "a card number"],

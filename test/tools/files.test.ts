@@ -83,7 +83,7 @@ test("listing and search skip .git and node_modules, and stay inside", async () 
 
 test("search leaves private files alone unless asked for one", async () => {
   const { say, labels } = await toolUser({ files: { ".env": "TOKEN=tea", "a.txt": "tea" } });
-  expect(await say("search_files", { query: "tea" })).toMatch(/^a\.txt:1: tea\n\[1 private files skipped/);
+  expect(await say("search_files", { query: "tea" })).toMatch(/^a\.txt:1: tea\n\[1 private files or folders skipped/);
   expect((await labels()).private).toBe(false);
   expect(await say("search_files", { query: "tea", path: ".env" })).toBe(".env:1: TOKEN=tea");
   expect((await labels()).private).toBe(true);

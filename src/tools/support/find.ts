@@ -8,10 +8,13 @@ import { wildcardIn } from "./wildcard.ts";
 export const isLiteral = (path: string, files: ToolFiles): boolean =>
   !wildcardIn(path) || Boolean(entryAt(files.locate(path)));
 
-/** What a folder holds, or what a wildcard matches. */
+/** What a folder holds, or what a wildcard matches. A private folder is entered only if `path` names it. */
 export function* find(path: string, files: ToolFiles, recursive: boolean): Generator<Found> {
   const wildcard = isLiteral(path, files) ? undefined : wildcardIn(path);
-  const enters = (folder: string): boolean => (recursive || Boolean(wildcard?.deep)) && files.reaches(folder);
-  for (const found of walk(existing(wildcard?.folder ?? path, files), enters))
+  const top = wildcard?.folder ?? path;
+  const named = files.isPrivate(top);
+  const enters = (folder: string): boolean =>
+    (recursive || Boolean(wildcard?.deep)) && files.reaches(folder) && (named || !files.isPrivate(folder));
+  for (const found of walk(existing(top, files), enters))
     if (!wildcard || wildcard.matches(found.entry.name)) yield found;
 }

@@ -1,5 +1,6 @@
 import { fitTokens } from "../../context/tokens.ts";
 import { StewardError } from "../../core/errors.ts";
+import { SECRET_LENGTH, safeCut } from "../../policy/secrets.ts";
 import { readStretch } from "../../system/formats/page.ts";
 
 /** Kept free for the line that says how to go on. */
@@ -25,7 +26,7 @@ export async function pageOf(
 ): Promise<string> {
   const tokens = Math.max(10, room - FOOTER_TOKENS);
   const most = tokens * CHARACTERS_PER_TOKEN;
-  const { text, start } = await readStretch(chunks, { offset, column }, most + 1);
+  const { text, start } = await readStretch(chunks, { offset, column }, most + SECRET_LENGTH);
   if (!text) {
     if (!offset && !column) return "(empty)";
     const lines = start.offset + Math.sign(start.column);
@@ -37,8 +38,9 @@ export async function pageOf(
   if (fitting.length === text.length) return text;
   const lines = fitting.slice(0, fitting.lastIndexOf("\n") + 1);
   if (!lines) {
-    const next = `offset=${start.offset}, column=${start.column + fitting.length}`;
-    return `${fitting}\n[This line goes on. For more, call again with ${next}.]`;
+    const end = safeCut(text, fitting.length) || fitting.length;
+    const next = `offset=${start.offset}, column=${start.column + end}`;
+    return `${text.slice(0, end)}\n[This line goes on. For more, call again with ${next}.]`;
   }
   const next = start.offset + lines.split("\n").length - 1;
   return `${lines}[Lines ${start.offset + 1}-${next}. For more, call again with offset=${next}.]`;
@@ -55,5 +57,5 @@ export function fitLines(lines: string[], room: number, more: (left: number) => 
     if (length > fitting.length + 1) break;
     kept++;
   }
-  return `${kept ? lines.slice(0, kept).join("\n") : fitting}\n${more(lines.length - kept)}`;
+  return `${kept ? lines.slice(0, kept).join("\n") : all.slice(0, safeCut(all, fitting.length))}\n${more(lines.length - kept)}`;
 }
