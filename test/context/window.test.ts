@@ -65,6 +65,12 @@ test.each([
   "已将内容保存到 笔记.md。",
   "文件整理好了。",
   "我把照片移动到了相册文件夹。",
+  "I've saved it to notes.txt, let me know if you need more.",
+  "I changed config.yaml so you don't have to.",
+  "It did not exist, so I created the file.",
+  "File saved.",
+  "- Created a.txt",
+  "已保存到 未命名.txt，还需要别的吗？",
 ])("%s names a change", (reply) => {
   expect(claimsChange(reply)).toBe(true);
 });
@@ -79,6 +85,13 @@ test.each([
   "```\nI saved a.txt\n```",
   "我没有修改文件。",
   "预算已通过，日程已更新。",
+  "No files have been modified.",
+  "I have saved nothing to disk.",
+  "Once the file has been saved, close it.",
+  "I saved a.txt earlier.",
+  "Files sorted by size:",
+  "Alice wrote the file plan.md.",
+  "文件已经保存了吗？",
 ])("%s does not", (reply) => {
   expect(claimsChange(reply)).toBe(false);
 });
