@@ -8,7 +8,8 @@ import { watchForSecrets } from "../policy/labels.ts";
 import type { Services } from "../services.ts";
 import type { Note } from "../storage/notes.ts";
 import { idOf, openCalls, resultMessage, startsTurn, transcribe } from "./messages.ts";
-import { asData } from "./request.ts";
+import { asData, windowFor } from "./request.ts";
+import { renewOutsideBudget } from "./scope.ts";
 import type { Agent, State } from "./state.ts";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -26,23 +27,14 @@ function dateNote(now = new Date()): Note {
 }
 
 /** Attached files pass the gate like any read, so they are labelled, paged and audited the same way. */
-async function attachmentNotes(
-  services: Services,
-  agent: Agent,
-  message: BaseMessage,
-  scope: RunScope,
-): Promise<Note[]> {
+async function attachmentNotes(services: Services, agent: Agent, state: State, scope: RunScope): Promise<Note[]> {
   const paths = scope.task ? [] : scope.rights.attachments;
   if (!paths.length) return [];
-  const { window } = await services.models.choose({
-    scope,
-    needs: agent.needs,
-    messages: [{ role: "user", content: message.text }],
-  });
+  const window = await windowFor(services, agent, state, scope);
   const reader: RunScope = { ...scope, rights: { ...scope.rights, levels: ["read"] } };
   const notes: Note[] = [];
   for (const [index, path] of paths.entries()) {
-    const call = { id: `${idOf(message)}-file-${index}`, name: "read_file", args: { path } };
+    const call = { id: `${state.messages.at(-1)?.id}-file-${index}`, name: "read_file", args: { path } };
     const { ok, text } = await services.gate.run(call, reader, { room: Math.floor(window / 3 / paths.length) });
     if (!ok) throw new StewardError("usage", t(`Cannot attach ${path}.`, `无法附加 ${path}。`), text);
     notes.push({ source: "file", text: prompt("notes/file", { path, content: asData(text) }) });
@@ -57,10 +49,11 @@ export async function admit(services: Services, agent: Agent, state: State, scop
   if (!message || !startsTurn(message)) return [];
   if ((await store.notes.of(scope.thread, [idOf(message)])).size) return [];
 
+  renewOutsideBudget(scope);
   await store.threads.touch(scope, message.text);
   await transcribe(services, scope, [message]);
   await watchForSecrets(store.threads, scope, message.text);
-  const notes = [dateNote(), ...(await attachmentNotes(services, agent, message, scope))];
+  const notes = [dateNote(), ...(await attachmentNotes(services, agent, state, scope))];
   const offer: string[] = [];
   // A worker sees its own task and nothing else.
   for (const extension of scope.task ? [] : extensions) {

@@ -12,7 +12,7 @@ import type { Agent, State } from "./state.ts";
 export const asData = (text: string): string =>
   prompt("data", { text: text.replace(/<(\s*\/?\s*tool_data)/gi, "<\u200b$1") });
 
-function render(message: BaseMessage, notes: Note[] = []): Message {
+function render(message: BaseMessage, notes: Note[] = [], abandoned = false): Message {
   const plain = plainMessage(message);
   if (plain.role === "tool") {
     const { instructs, warning } = message.additional_kwargs;
@@ -22,10 +22,8 @@ function render(message: BaseMessage, notes: Note[] = []): Message {
     };
   }
   if (!notes.length) return plain;
-  return {
-    ...plain,
-    content: prompt("noted", { notes: notes.map(({ text }) => text).join("\n"), text: plain.content }),
-  };
+  const content = prompt("noted", { notes: notes.map(({ text }) => text).join("\n"), text: plain.content });
+  return { ...plain, content: abandoned ? `${content}\n${prompt("notes/abandoned")}` : content };
 }
 
 function systemMessage({ config }: Services, agent: Agent, scope: RunScope): Message {
@@ -38,6 +36,8 @@ export interface RequestParts {
   tools: ToolSpec[];
   /** One for each message of the state, as the model will read it. */
   history: Message[];
+  /** For each, whether it is a request that got no reply before the next came, as after Ctrl-C. */
+  abandoned: boolean[];
 }
 
 export async function requestParts(
@@ -48,10 +48,14 @@ export async function requestParts(
 ): Promise<RequestParts> {
   const notes = await services.store.notes.of(scope.thread, state.messages.filter(startsTurn).map(idOf));
   const names = agent.findsTools ? [...agent.tools, ...state.offered] : agent.tools;
+  const turns = state.messages.map(startsTurn);
+  // Only a message that began a run has notes. Earlier turns that a client sends along have none.
+  const abandoned = state.messages.map((message, index) => notes.has(idOf(message)) && turns[index + 1] === true);
   return {
     system: systemMessage(services, agent, scope),
     tools: names.length ? await services.tools.specs(names, scope) : [],
-    history: state.messages.map((message) => render(message, notes.get(idOf(message)))),
+    history: state.messages.map((message, index) => render(message, notes.get(idOf(message)), abandoned[index])),
+    abandoned,
   };
 }
 
@@ -70,7 +74,18 @@ export function assemble({ system, history }: RequestParts, summary: string): Me
   return messages;
 }
 
-/** The window of the model that will answer, and how much of it is left for the summary and the history. */
+/** The window of the model that will answer the newest request. */
+export async function windowFor(
+  { models }: Services,
+  { needs }: Agent,
+  state: State,
+  scope: RunScope,
+): Promise<number> {
+  const messages = [{ role: "user" as const, content: requestText(state.messages) }];
+  return (await models.choose({ scope, needs, messages })).window;
+}
+
+/** That window, and how much of it is left for the summary and the history. */
 export async function measureRoom(
   services: Services,
   agent: Agent,
@@ -78,11 +93,7 @@ export async function measureRoom(
   scope: RunScope,
   { system, tools }: RequestParts,
 ): Promise<{ window: number; room: number }> {
-  const { window } = await services.models.choose({
-    scope,
-    needs: agent.needs,
-    messages: [{ role: "user", content: requestText(state.messages) }],
-  });
+  const window = await windowFor(services, agent, state, scope);
   const reply = replyRoom(window, scope.options.maxTokens ?? services.config.max_tokens);
   return { window, room: window - reply - requestTokens([system], tools) };
 }

@@ -33,6 +33,9 @@ export const configFor = (scope: Passed) => ({
 
 const outsideBudgets = new Map<string, Budget>();
 
+/** A program that names no run is known by its thread, and each of its messages starts the limits afresh. */
+export const renewOutsideBudget = ({ run, task }: RunScope): void => void (task || outsideBudgets.delete(run));
+
 /** Studio, and programs that invoke a graph themselves, get the configuration's rights in the working folder. */
 function outsideScope({ config: settings }: Services, config: LangGraphRunnableConfig): Passed {
   const thread = String(config.configurable?.thread_id ?? "threadless");

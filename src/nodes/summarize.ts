@@ -4,17 +4,19 @@ import { prompt } from "../context/prompts.ts";
 import { estimateTokens, fitTokens, splitByTokens } from "../context/tokens.ts";
 import { summaryRoom } from "../context/window.ts";
 import { hasCode } from "../core/errors.ts";
-import type { Message } from "../core/messages.ts";
+import type { ModelRequest } from "../core/model.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
-import { idOf, isNudge, plainMessage, requestText } from "./messages.ts";
+import { idOf, isNudge, plainMessage } from "./messages.ts";
+import { windowFor } from "./request.ts";
 import { scopeOf } from "./scope.ts";
 import type { Agent, State, Update } from "./state.ts";
 
-/** How much of each kind of message the summarizer reads. What the user said matters most. */
-const READ_TOKENS = { system: 0, user: 2000, assistant: 400, tool: 400 };
+/** How much of each kind of message the summarizer reads. What the user said is read whole. */
+const READ_TOKENS = { system: 0, user: Number.POSITIVE_INFINITY, assistant: 400, tool: 400 };
 const INSTRUCTION_TOKENS = 300;
 const MOST_OVERFLOWS = 3;
+const MOST_THINKING_TOKENS = 4096;
 
 function lineOf(message: BaseMessage): string {
   const plain = plainMessage(message);
@@ -25,40 +27,49 @@ function lineOf(message: BaseMessage): string {
   return `${plain.role}: ${fitTokens(plain.content, READ_TOKENS[plain.role])}${calls.join("")}`;
 }
 
-/** Each summary is made from the one before, a piece at a time, so that a small summarizer can take any length. */
-async function fold(
+/** The model's notes, or none if it was still thinking when its tokens ran out. */
+async function askForNotes(
   { models }: Services,
   scope: RunScope,
-  earlier: string,
-  text: string,
-  room: number,
-): Promise<string> {
-  const needs = ["summarize" as const];
-  let [summary, rest, overflows] = [earlier, text, 0];
+  content: string,
+  maxTokens: number,
+): Promise<string | undefined> {
+  const request: ModelRequest = {
+    scope: { ...scope, options: { ...scope.options, think: false, temperature: 0.2 } },
+    needs: ["summarize"],
+    messages: [
+      { role: "system", content: prompt("summarize/system") },
+      { role: "user", content },
+    ],
+    maxTokens,
+  };
+  let isThinking = false;
+  try {
+    return (await models.complete(request, ({ type }) => (isThinking = type === "reasoning"))).text.trim();
+  } catch (error) {
+    if (isThinking && hasCode(error, "model")) return undefined;
+    throw error;
+  }
+}
+
+/** Each summary is made from the one before, a piece at a time, so that a small summarizer can take any length. */
+async function fold(services: Services, scope: RunScope, earlier: string, text: string, room: number): Promise<string> {
+  let [summary, rest, overflows, mustThink] = [earlier, text, 0, false];
   while (rest) {
-    const { window } = await models.choose({ scope, needs, messages: [] });
-    const maxTokens = Math.min(room, summaryRoom(window));
+    const { window } = await services.models.choose({ scope, needs: ["summarize"], messages: [] });
+    const length = Math.min(room, summaryRoom(window));
+    const maxTokens = mustThink ? Math.min(Math.floor(window / 3), MOST_THINKING_TOKENS) : length;
     const space = Math.floor(window * 0.9) - estimateTokens(summary) - maxTokens - INSTRUCTION_TOKENS;
     const [piece = ""] = splitByTokens(rest, Math.max(100, space));
-    const messages: Message[] = [
-      { role: "system", content: prompt("summarize/system") },
-      {
-        role: "user",
-        content: prompt("summarize/user", {
-          summary: summary || "-",
-          conversation: piece,
-          words: Math.floor(maxTokens / 2),
-        }),
-      },
-    ];
+    const variables = { summary: summary || "-", conversation: piece, words: Math.floor(length / 2) };
     try {
-      const reply = await models.complete({
-        scope: { ...scope, options: { ...scope.options, think: false, temperature: 0.2 } },
-        needs,
-        messages,
-        maxTokens,
-      });
-      summary = fitTokens(reply.text.trim(), room) || summary;
+      const notes = await askForNotes(services, scope, prompt("summarize/user", variables), maxTokens);
+      // Some models cannot be told not to think. If more room does not help, the words themselves are kept.
+      if (notes === undefined && !mustThink) {
+        mustThink = true;
+        continue;
+      }
+      summary = fitTokens(notes || `${summary}\n${piece}`.trim(), room);
       rest = rest.slice(piece.length);
     } catch (error) {
       if (!hasCode(error, "overflow") || ++overflows > MOST_OVERFLOWS) throw error;
@@ -73,11 +84,7 @@ export const summarize =
   async (state: State, config: LangGraphRunnableConfig): Promise<Update> => {
     const scope = scopeOf(services, config, agent.levels);
     const folded = state.messages.filter((message) => state.folding.includes(idOf(message)));
-    const { window } = await services.models.choose({
-      scope,
-      needs: agent.needs,
-      messages: [{ role: "user", content: requestText(state.messages) }],
-    });
+    const window = await windowFor(services, agent, state, scope);
     const text = folded
       .filter((message) => !isNudge(message))
       .map(lineOf)

@@ -5,6 +5,7 @@ import { estimateTokens, fitTokens, messageTokens, requestTokens } from "../cont
 import { planFold } from "../context/window.ts";
 import { StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
+import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
 import { admit, answerOpenCalls } from "./admit.ts";
 import { idOf, startsTurn } from "./messages.ts";
@@ -49,41 +50,49 @@ function shortenLastStep(messages: BaseMessage[], excess: number): BaseMessage[]
   });
 }
 
-/** Takes in what is new, and says which messages must be folded away for the next request to fit. */
+/** The messages to keep, and the ids of those among them to fold away, for the next request to fit. */
+async function planWindow(
+  services: Services,
+  agent: Agent,
+  state: State,
+  scope: RunScope,
+): Promise<{ kept: BaseMessage[]; folding: string[] }> {
+  const { messages } = state;
+  const parts = await requestParts(services, agent, state, scope);
+  const { window, room: shared } = await measureRoom(services, agent, state, scope, parts);
+  const room = shared - requestTokens(summaryMessages(state.summary));
+  const sized = parts.history.map((message, index) => ({
+    role: message.role,
+    startsTurn: startsTurn(messages[index] as BaseMessage),
+    tokens: messageTokens(message),
+  }));
+  const asked = sized.findLast((message) => message.startsTurn)?.tokens ?? 0;
+  if (asked > room) throw tooLarge(asked, room, window);
+
+  // A message that was refused as too long is kept for `resume` with a larger model, until the next one comes.
+  const refused = sized.findIndex(({ tokens }, index) => tokens > room && parts.abandoned[index]);
+  if (refused >= 0)
+    return planWindow(services, agent, { ...state, messages: messages.filter((_, index) => index !== refused) }, scope);
+
+  const folding = planFold(sized, room, services.config.history.max_turns).map((index) =>
+    idOf(messages[index] as BaseMessage),
+  );
+  const excess = sized.reduce((sum, { tokens }) => sum + tokens, 0) - room;
+  if (folding.length || excess <= 0) return { kept: messages, folding };
+
+  const shortened = shortenLastStep(messages, excess);
+  if (!shortened.length) return { kept: messages, folding: messages.filter((each) => !startsTurn(each)).map(idOf) };
+  return { kept: messages.map((message) => shortened.find(({ id }) => id === message.id) ?? message), folding: [] };
+}
+
+/** Takes in what is new, and says what summarize must fold. Each fold removes messages, so the two cannot cycle. */
 export const trimMessages =
   (services: Services, agent: Agent) =>
   async (given: State, config: LangGraphRunnableConfig): Promise<Update> => {
     const scope = scopeOf(services, config, agent.levels);
     const messages = await answerOpenCalls(services, given.messages, scope);
     const offered = withOffered(agent, given.offered, await admit(services, agent, given, scope));
-    const state = { ...given, messages, offered };
-    const update = (folding: string[], kept = messages): Update => ({
-      offered,
-      folding,
-      ...(kept !== given.messages && { messages: [new RemoveMessage({ id: REMOVE_ALL_MESSAGES }), ...kept] }),
-    });
-
-    const parts = await requestParts(services, agent, state, scope);
-    const { window, room: shared } = await measureRoom(services, agent, state, scope, parts);
-    const room = shared - requestTokens(summaryMessages(state.summary));
-    const sized = parts.history.map((message, index) => ({
-      role: message.role,
-      startsTurn: startsTurn(messages[index] as BaseMessage),
-      tokens: messageTokens(message),
-    }));
-    const asked = sized.findLast((message) => message.startsTurn)?.tokens ?? 0;
-    if (asked > room) throw tooLarge(asked, room, window);
-
-    const folding = planFold(sized, room, services.config.history.max_turns).map((index) =>
-      idOf(messages[index] as BaseMessage),
-    );
-    const excess = sized.reduce((sum, { tokens }) => sum + tokens, 0) - room;
-    if (folding.length || excess <= 0) return update(folding);
-
-    const shortened = shortenLastStep(messages, excess);
-    if (!shortened.length) return update(messages.filter((message) => !startsTurn(message)).map(idOf));
-    return update(
-      [],
-      messages.map((message) => shortened.find(({ id }) => id === message.id) ?? message),
-    );
+    const { kept, folding } = await planWindow(services, agent, { ...given, messages, offered }, scope);
+    if (kept === given.messages) return { offered, folding };
+    return { offered, folding, messages: [new RemoveMessage({ id: REMOVE_ALL_MESSAGES }), ...kept] };
   };

@@ -53,12 +53,44 @@ test("a call larger than the window is summarized once it has run", async () => 
 
 test("a message too large for the window gets a clear error, and the thread goes on", async () => {
   const { model, run } = await setUp(script(), { settings: { context: 4096 } });
+  await run("my name is Ada");
   expect((await run("长".repeat(9000))).end).toMatchObject({
     status: "failed",
     error: expect.stringMatching(/too long.*Shorten/s),
   });
-  expect(model.requests).toHaveLength(0);
   expect((await run("hello")).end.status).toBe("done");
+  expect(model.requests).toHaveLength(2);
+  expect(JSON.stringify(model.requests[1].messages)).toMatch(/my name is Ada[^长]*hello/);
+});
+
+test("the end of a long message reaches the summarizer", async () => {
+  const { model, run } = await setUp(script(), { config: { history: { max_turns: 1 } } });
+  await run(`${"word ".repeat(3000)}My name is Ada.`);
+  await run("hello");
+  expect(JSON.stringify(model.requests.filter(asksForSummary))).toContain("My name is Ada.");
+});
+
+test.each([
+  [1000, /Summary.*The user is Ada/s],
+  [100_000, /Summary.*My name is Ada/s],
+])("a summarizer that thinks for %i tokens does not lose the name", async (thinking, kept) => {
+  const notes = ({ max_tokens }) =>
+    max_tokens > thinking ? "<think>So.</think>The user is Ada." : { text: "<think>Let me see", finish: "length" };
+  const { model, run } = await setUp((request) => (asksForSummary(request) ? notes(request) : "ok"), {
+    config: { history: { max_turns: 1 } },
+  });
+  await run("My name is Ada.");
+  expect((await run("hello")).end.status).toBe("done");
+  expect(model.requests.at(-1).messages[1].content).toMatch(kept);
+});
+
+test("a program that invokes a graph itself gets the step limit anew for each message", async () => {
+  const { services } = await setUp(script("one", "two", "three"), { config: { limits: { steps: 2 } } });
+  const graph = await services.graphs.get("chat");
+  const ask = () => graph.invoke({ messages: [{ role: "user", content: "hi" }] }, { configurable: { thread_id: "t" } });
+  await ask();
+  await ask();
+  expect((await ask()).messages.at(-1).text).toBe("three");
 });
 
 test("a setting caps the window by turns", async () => {
@@ -120,7 +152,7 @@ test("a reply cut by max tokens says so", async () => {
   expect((await run("a story")).of("notice")[0].code).toBe("truncated");
 });
 
-test("a cancelled reply leaves the thread usable", async () => {
+test("a cancelled reply leaves the thread usable, and the model knows that it was cancelled", async () => {
   const cancel = new AbortController();
   const { model, run } = await setUp(
     script({ pieces: ["Once", " more"], pause: () => new Promise(() => cancel.abort()) }),
@@ -128,6 +160,7 @@ test("a cancelled reply leaves the thread usable", async () => {
   expect((await run("first", { watcher: { signal: cancel.signal } })).end.status).toBe("cancelled");
   expect((await run("second")).end.status).toBe("done");
   expect(model.requests[1].messages.map(({ role }) => role)).toEqual(["system", "user"]);
+  expect(model.requests[1].messages[1].content).toMatch(/first\n.*interrupted.*second$/s);
 });
 
 test("with a schema, tools run first and only the answer in form is shown", async () => {
