@@ -13,6 +13,9 @@ type StreamItem =
   | [namespace: string[], mode: "custom", event: EventBody]
   | [namespace: string[], mode: "messages", chunk: [BaseMessage, { tags?: string[] }]];
 
+/** Where a language that was chosen between runs waits. Writing it to the state could disturb an unfinished run. */
+export const nextLanguage = (thread: string): string => `language:${thread}`;
+
 /** The user's message takes the run's id, which tells later whether the graph has seen it. */
 async function inputOf(services: Services, { id, request }: Run, scope: RunScope): Promise<object> {
   const earlier = (request.history ?? []).map(
@@ -21,7 +24,11 @@ async function inputOf(services: Services, { id, request }: Run, scope: RunScope
   const messages = [...earlier, new HumanMessage({ id, content: request.text })];
   await transcribe(services, scope, messages);
   await watchForSecrets(services.store.threads, scope, messages.map(({ text }) => text).join("\n"));
-  return { ...request.input, messages, ...(request.language !== undefined && { language: request.language }) };
+  const { kv } = services.store;
+  const chosen = await kv.get<string>(nextLanguage(scope.thread));
+  if (chosen !== undefined) await kv.delete(nextLanguage(scope.thread));
+  const language = request.language ?? chosen;
+  return { ...request.input, messages, ...(language !== undefined && { language }) };
 }
 
 /** Streams a run's graph until it ends or waits, turning what it says into events. Gives the answer, if it ended. */

@@ -6,6 +6,7 @@ import { dropCopies } from "../gate/undo.ts";
 import type { Services } from "../services.ts";
 import { threadLease } from "../storage/leases.ts";
 import { backupFolder } from "../storage/sqlite.ts";
+import { nextLanguage } from "./drive.ts";
 
 /** Erases a thread, from the database file too. Gives the places that may still hold some of its text. */
 export async function eraseThread(services: Services, thread: string): Promise<string[]> {
@@ -21,6 +22,7 @@ export async function eraseThread(services: Services, thread: string): Promise<s
   try {
     for (const extension of extensions) remaining.push(...((await extension.eraseThread?.(thread)) ?? []));
     await dropCopies(services, await store.changes.withCopies(thread));
+    await store.kv.delete(nextLanguage(thread));
     await store.threads.delete(thread);
   } finally {
     await release();

@@ -13,6 +13,7 @@ import { PERSON_WAITS, type Release, threadLease } from "../storage/leases.ts";
 import type { Run } from "../storage/runs.ts";
 import { drive } from "./drive.ts";
 import { EventLog } from "./event-log.ts";
+import { begunRuns } from "./last-run.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
 const SETTLE_MS = 1500;
@@ -65,10 +66,13 @@ export class LocalRunner implements Runner {
       if (!run.request.background) releases.push(await store.leases.tryTake(PERSON_WAITS + id));
       // Another process may have carried it out while this one waited for the thread.
       const current = (await store.runs.get(id)) ?? run;
-      result = ended(
-        current.status === "done" ? { status: "done", text: current.text } : await this.#attempt(current, watcher, log),
-      );
-      if (current.status !== "done") await this.#conclude(result, log);
+      if (current.status === "done") {
+        result = ended({ status: "done", text: current.text });
+        watcher.onEvent?.({ type: "text", text: current.text, at: Date.now() });
+      } else {
+        result = ended(await this.#attempt(current, watcher, log));
+        await this.#conclude(result, log);
+      }
     } catch (error) {
       result = ended(
         watcher.signal?.aborted
@@ -87,6 +91,7 @@ export class LocalRunner implements Runner {
   async #attempt(run: Run, watcher: Watcher, log: EventLog): Promise<Outcome> {
     const { store, config } = this.#services;
     const { workspace, rights, options, background = false } = run.request;
+    if (watcher.signal?.aborted) return { status: "cancelled", text: "" };
     await this.#takeOverThread(run);
 
     const budget = newBudget(config, options.limits);
@@ -139,14 +144,13 @@ export class LocalRunner implements Runner {
   /** A new message denies what the thread was waiting for, and an older run cannot go on after it. */
   async #takeOverThread(run: Run): Promise<void> {
     const { runs, approvals } = this.#services.store;
-    if (run.status === "queued") {
+    const begun = run.status === "queued" ? [] : await begunRuns(this.#services.store, run.thread);
+    if (!begun.includes(run.id)) {
       for (const approval of await approvals.open(run.thread)) {
         await approvals.answer(approval.id, { decision: "deny" });
         await runs.setStatus(approval.run, "cancelled");
       }
-    } else if (
-      (await runs.list({ thread: run.thread })).some(({ seq, status }) => seq > run.seq && status !== "queued")
-    ) {
+    } else if (begun.at(-1) !== run.id) {
       throw new StewardError(
         "usage",
         t("A later message has taken this run's place in its thread.", "该对话中已有更新的消息，这次运行无法继续。"),

@@ -117,3 +117,19 @@ test("a chat with --json prints only events, and /undo keeps to its thread", asy
   expect([of("run_finished").length, me.has("a")]).toEqual([1, false]);
   expect(stderr).toMatch(/\/quit.*nothing to undo.*removed/s);
 });
+
+test("/language stays with the thread though no message follows it", async () => {
+  const model = await modelServer();
+  const me = user({ models: [model] });
+  await me.steward(["--thread", "t"], { input: "/language Français\n" });
+  const { run } = await me.app();
+  for (const language of [undefined, undefined, "Deutsch", undefined]) await run("hi", { language });
+  const asked = model.requests.map(({ messages }) => /Reply in (\S+)\./.exec(messages.at(-1).content)?.[1]);
+  expect(asked).toEqual(["Français", "Français", "Deutsch", "Deutsch"]);
+});
+
+test("a call that the model got wrong is told of in the user's language", async () => {
+  const model = await modelServer(script(call("read_file", {}), call("fly")));
+  const { stderr } = await user({ models: [model], env: { LANG: "zh_CN.UTF-8" } }).steward(["run", "go"]);
+  expect(stderr).toContain("✗ read_file: 模型给出的参数无效\n✗ fly: 没有这个工具\n");
+});

@@ -3,6 +3,7 @@ import type { RunFinished } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import type { ModelChoice } from "../../core/model.ts";
 import type { RunRequest } from "../../core/run.ts";
+import { lastRun } from "../../runner/last-run.ts";
 import type { Services } from "../../services.ts";
 import type { Run } from "../../storage/runs.ts";
 import { chosenModel } from "../chosen-model.ts";
@@ -42,7 +43,7 @@ export class Session {
   }
 
   async latestRun(): Promise<Run> {
-    const [run] = await this.services.store.runs.list({ thread: this.thread, limit: 1 });
+    const run = await lastRun(this.services.store, this.thread);
     if (!run)
       throw new StewardError("usage", t("Nothing has been asked in this thread yet.", "这个对话还没有任何内容。"));
     return run;

@@ -1,6 +1,7 @@
 import { explain, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import type { ModelChoice } from "../../core/model.ts";
+import { nextLanguage } from "../../runner/drive.ts";
 import type { Session } from "./session.ts";
 
 const AUTO = /^(auto|default|自动|默认)$/i;
@@ -21,13 +22,17 @@ export async function model(session: Session, name: string): Promise<void> {
 }
 
 async function languageOf({ services, flags, thread }: Session): Promise<string | undefined> {
-  if (flags.language !== undefined) return flags.language;
+  const chosen = flags.language ?? (await services.store.kv.get<string>(nextLanguage(thread)));
+  if (chosen !== undefined) return chosen;
   const graph = await services.graphs.get(flags.graph ?? "assistant");
   return (await graph.getState({ configurable: { thread_id: thread } })).values.language;
 }
 
 export async function language(session: Session, name: string): Promise<void> {
-  if (name) session.flags.language = AUTO.test(name) ? "" : name;
+  if (name) {
+    session.flags.language = AUTO.test(name) ? "" : name;
+    await session.services.store.kv.set(nextLanguage(session.thread), session.flags.language);
+  }
   const current =
     (await languageOf(session)) ||
     session.services.config.language ||

@@ -2,6 +2,7 @@ import { newId } from "../../core/ids.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 import { undoRun } from "../../gate/undo.ts";
+import { lastRun } from "../../runner/last-run.ts";
 import { threadNamed } from "../commands/threads.ts";
 import { formatTable, localTime } from "../output.ts";
 import { nothingToUndo, undoText } from "../undo-report.ts";
@@ -20,7 +21,7 @@ export async function clear(session: Session): Promise<void> {
 
 /** Where a thread left off, for someone who comes back to it. */
 export async function recap({ services, thread }: Session): Promise<string[]> {
-  const [run] = await services.store.runs.list({ thread, limit: 1 });
+  const run = await lastRun(services.store, thread);
   if (!run) return [];
   const unfinished = t("That was not finished; /resume goes on with it.", "这次任务没有完成，可用 /resume 继续。");
   return [`› ${oneLine(run.request.text, 200)}`, run.status === "done" ? oneLine(run.text, 300) : unfinished];

@@ -5,6 +5,7 @@ import { decodeSettings } from "../../core/decode.ts";
 import { explain, hasCode, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import type { JsonSchema } from "../../core/messages.ts";
+import { lastRun } from "../../runner/last-run.ts";
 import type { Services } from "../../services.ts";
 import { each, existingFile, word } from "../arguments.ts";
 import { checkModelNames } from "../chosen-model.ts";
@@ -101,7 +102,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
 
 async function resume(services: Services, flags: RunFlags): Promise<void> {
   const thread = flags.thread ?? (await latestThread(services));
-  const [latest] = thread ? await services.store.runs.list({ thread, limit: 1 }) : [];
+  const latest = thread && (await lastRun(services.store, thread));
   if (!latest) {
     throw new StewardError(
       "not_found",

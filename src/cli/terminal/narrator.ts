@@ -58,10 +58,17 @@ export function changeList(changes: FileChange[], total = changes.length, textOf
   return [...shown, ...(more > 0 ? [t(`and ${more} more`, `另有 ${more} 项`)] : [])].map((text) => `  ${text}`);
 }
 
-/** A denial is worded for the model. The person who gave it needs only a reminder. */
-function refusalText(reason: string): string {
-  const denied = prompt("gate/denied", { reason: "" }).trim();
-  return reason.startsWith(denied) ? t("you said no", "你已拒绝") : oneLine(reason, 300);
+/** These refusals are worded for the model, in English. The person needs only to know which it was. */
+function refusalText(name: string, reason: string): string {
+  const kinds = {
+    denied: t("you said no", "你已拒绝"),
+    invalid: t("the model gave invalid arguments", "模型给出的参数无效"),
+    "unknown-tool": t("there is no such tool", "没有这个工具"),
+    unreadable: t("the model's call could not be read", "无法解析模型的调用"),
+  };
+  const blanks = { name, reason: "\0", faults: "\0", example: "\0", tools: "\0", problem: "\0" };
+  const opening = (kind: string): string => prompt(`gate/${kind}`, blanks).replace(/\s*\0.*/s, "");
+  return Object.entries(kinds).find(([kind]) => reason.startsWith(opening(kind)))?.[1] ?? oneLine(reason, 300);
 }
 
 const took = (ms: number): string => (ms < 1000 ? "" : ` (${(ms / 1000).toFixed(1)} s)`);
@@ -101,7 +108,7 @@ export class Narrator {
         return [...short("quiet", `✓ ${call}${took(event.ms)}`), ...lines("plain", ...card)];
       }
       case "tool_refused":
-        return lines("warning", `✗ ${event.name}: ${refusalText(event.reason)}`);
+        return lines("warning", `✗ ${event.name}: ${refusalText(event.name, event.reason)}`);
       case "task_started":
         this.running.set(event.id, `${event.id} (${event.worker})`);
         return short("plain", `▸ ${event.id} (${event.worker}): ${oneLine(event.input, 200)}`);
