@@ -7,6 +7,7 @@ import { fireDue } from "../schedule/fire.ts";
 import { startJobs } from "../schedule/jobs.ts";
 import { WORKER_LEASE } from "../schedule/schedules.ts";
 import type { Services } from "../services.ts";
+import { Superseded } from "../storage/superseded.ts";
 import { dispatch } from "./dispatch.ts";
 
 const TICK_MS = 1000;
@@ -23,7 +24,11 @@ async function repeat(chore: () => Promise<unknown> | undefined, signal: AbortSi
     lastProblem = explain(error);
   }
   while (!signal.aborted) {
-    const works = await chore()?.catch(complain);
+    const works = await chore()?.catch((error) => {
+      // Only a new process can use the database again.
+      if (error instanceof Superseded) throw error;
+      complain(error);
+    });
     for (const work of Array.isArray(works) ? works : []) {
       const watched: Promise<unknown> = work.catch(complain).finally(() => begun.delete(watched));
       begun.add(watched);

@@ -8,6 +8,7 @@ import { fireDue } from "../../src/schedule/fire.ts";
 import { listInbox } from "../../src/schedule/inbox.ts";
 import { startJobs } from "../../src/schedule/jobs.ts";
 import { addSchedule, editSchedule, listSchedules, workerIsRunning } from "../../src/schedule/schedules.ts";
+import { Superseded } from "../../src/storage/superseded.ts";
 import { call, modelServer, script, site } from "../support/model-server.ts";
 import { user } from "../support/user.ts";
 
@@ -132,6 +133,14 @@ test("a stuck tick holds up no reminder, and a job cut off by a stop is finished
   expect(await workerIsRunning(services)).toBe(false);
   await round();
   expect((await listInbox(services)).map(({ text }) => text)).toContain("Finished.");
+});
+
+test("a worker that was taken for dead ends, so that its service manager can restart it", async () => {
+  const { services } = await setUp();
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  services.extensions.unshift({ tick: () => Promise.reject(new Superseded()) });
+  await expect(runBackground(services, stop.signal, () => {})).rejects.toThrow(Superseded);
 });
 
 test.skipIf(process.platform !== "linux")(
