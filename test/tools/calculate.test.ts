@@ -22,6 +22,10 @@ test.each(
     "sin(pi) + 5! + 3²": "129",
     "1000 * (1 + 0.05/12)^360": "4467.74431400613",
     "2(3+4)": "14",
+    "max(1,200) + round(2.25, 1)": "202.3",
+    "sqrt(1,000,000)": "1000",
+    "sum(1,200, 3,400)": "4600",
+    "round(1,234.567, 2)": "1234.57",
   }),
 )("%s is %s", (expression, value) => expect(evaluate(expression)).toBe(value));
 
@@ -31,6 +35,8 @@ test.each(
     "sqrt(-1)": /not a real number/,
     "9^9^9": /out of range/,
     "1,5 + 2": /"," is not expected/,
+    "abs(1,5)": /"," is not expected/,
+    "round(1,234.567,2)": /"," is not expected/,
     "2 +": /ends too early/,
     "constructor(1)": /"constructor" is not expected/,
   }),

@@ -46,6 +46,10 @@ const FUNCTIONS = new Map<string, Operation>([
   ["mean", mean],
 ]);
 
+/** An argument too many must not be dropped in silence. */
+const mostArguments = (name: string): number =>
+  /^(min|max|sum|avg|mean)$/.test(name) ? Number.POSITIVE_INFINITY : /^(log|pow|round)$/.test(name) ? 2 : 1;
+
 const PRODUCTS = new Map([
   ["*", exact.multiply],
   ["/", exact.divide],
@@ -67,8 +71,10 @@ function tokenize(expression: string): string[] {
     .replace(/√/g, "sqrt ")
     .replace(/[[\]]/g, (bracket) => (bracket === "[" ? "(" : ")"))
     .replace(/^(\w+)\(\(([^()]*)\)\)$/, "$1($2)");
-  // Where a function is called, a comma parts its arguments; elsewhere it groups thousands.
-  const grouped = /[a-z]\w*\s*\([^)]*,/.test(plain) ? plain : plain.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
+  // A comma groups thousands, unless it may part arguments and no comma with a space does that job.
+  const lists = plain.match(/\b(min|max|sum|avg|mean|log|pow|round)\s*\(([^()]|\([^()]*\))*/g) ?? [];
+  const partsArguments = lists.some((list) => list.includes(",") && !/,\s/.test(list));
+  const grouped = partsArguments ? plain : plain.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
   return grouped.match(/(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[a-z]\w*|\/\/|\S/gu) ?? [];
 }
 
@@ -85,9 +91,9 @@ export function evaluate(expression: string): string {
       `Use numbers like 1234.5, + - * / ^ % ( ) and ${[...FUNCTIONS.keys()].join(" ")}.`,
     );
 
-  function list(): [Fraction, ...Fraction[]] {
+  function list(most: number): [Fraction, ...Fraction[]] {
     const values: [Fraction, ...Fraction[]] = [terms()];
-    while (take(",")) values.push(terms());
+    while (values.length < most && take(",")) values.push(terms());
     if (!take(")")) throw unexpected();
     return values;
   }
@@ -97,11 +103,9 @@ export function evaluate(expression: string): string {
     if (/^\.?\d/.test(token)) return exact.parseFraction(token);
     const [constant, apply] = [CONSTANTS.get(token), FUNCTIONS.get(token)];
     if (constant) return exact.fromNumber(constant);
-    if (apply) return take("(") ? apply(...list()) : apply(atom());
+    if (apply) return take("(") ? apply(...list(mostArguments(token))) : apply(atom());
     if (token !== "(") throw unexpected(token);
-    const [value, another] = list();
-    if (another) throw unexpected(",");
-    return value;
+    return list(1)[0];
   }
 
   function factor(): Fraction {
