@@ -6,6 +6,7 @@ import type { RunScope } from "../core/run.ts";
 import type { Effect, Tool } from "../core/tool.ts";
 import { decide, type Situation } from "../policy/decide.ts";
 import { watchForSecrets } from "../policy/labels.ts";
+import { maskKnownSecrets } from "../policy/secrets.ts";
 import type { GateOptions } from "../services.ts";
 import { validate } from "./arguments.ts";
 import { obtainConsent } from "./consent.ts";
@@ -94,15 +95,21 @@ export async function clear(
 
   // Nothing outside the granted folders is read before the user has said so.
   const needsGrant = decision.concerns.some(({ rule }) => rule === "workspace" || rule?.startsWith("path:"));
-  const preview = async (): Promise<string | undefined> =>
-    needsGrant ? undefined : tool.preview?.(call.args, filesFor(services, situation, scope));
+  async function preview(): Promise<string | undefined> {
+    if (needsGrant) return undefined;
+    const text = await Promise.resolve()
+      .then(() => tool.preview?.(call.args, filesFor(services, situation, scope)))
+      .catch(explain);
+    // A diff may show a key that the thread has never seen, and a question is stored and traced with the thread.
+    return text && !situation.labels.private ? maskKnownSecrets(text) : text;
+  }
   const answer = await obtainConsent(approvals, scope, {
     call,
     concerns: decision.concerns,
     effects: situation.effects,
     isPrivate:
       situation.labels.private && situation.effects.some(({ kind }) => ["fetch", "service", "external"].includes(kind)),
-    preview: () => preview().catch(explain),
+    preview,
   });
   return answer.decision === "deny" ? denial(answer.reason) : { decision: "approved" };
 }

@@ -69,9 +69,11 @@ export function safeCut(text: string, at: number): number {
 const NAMED_SECRET =
   /((?:api[_-]?key|[?&]key|token|secret|password|authorization)\\?"?\s*[=:]\s*\\?"?(?:Bearer |Basic )?)[^\s"\\&]+/gi;
 
-/** For logs that people read: known kinds of secret, and values that are named as one. */
-export function maskSecrets(text: string): string {
+export function maskKnownSecrets(text: string): string {
   const mask = (masked: string, { pattern, confirms }: Detector): string =>
     masked.replace(pattern, (match) => ((confirms?.(match) ?? true) ? `${match.slice(0, 3)}***` : match));
-  return DETECTORS.reduce(mask, text).replace(NAMED_SECRET, "$1***");
+  return DETECTORS.reduce(mask, text);
 }
+
+/** For logs that people read: known kinds of secret, and values that are named as one. */
+export const maskSecrets = (text: string): string => maskKnownSecrets(text).replace(NAMED_SECRET, "$1***");

@@ -215,3 +215,10 @@ test("the question before a private file is replaced says so, and does not show 
   const [{ preview }] = await waiting();
   expect([preview, preview.includes("hidden")]).toEqual([expect.stringMatching(/replaces all.*\+new/s), false]);
 });
+
+test("a diff does not bring a key into a thread that is not private", async () => {
+  const files = { ".bashrc": `export KEY=sk-${"a1B2c3D4".repeat(4)}\n` };
+  const { run, waiting } = await setUp([write(".bashrc")], { files });
+  await run("go");
+  expect((await waiting())[0].preview).toContain("-export KEY=sk-***\n");
+});
