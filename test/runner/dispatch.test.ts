@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { rightsFrom } from "../../src/policy/rights.ts";
 import { cancelRun, dispatch, workQueue } from "../../src/runner/dispatch.ts";
 import { call, modelServer } from "../support/model-server.ts";
-import { onBothDrivers, onPostgres, scratchDatabase } from "../support/postgres.ts";
+import { cutPresences, onBothDrivers, onPostgres, scratchDatabase } from "../support/postgres.ts";
 import { user } from "../support/user.ts";
 import { hasActed, never, until } from "../team/support.ts";
 
@@ -112,6 +112,16 @@ onPostgres("the queue", () => {
       ["three", 6],
       ["four", 8],
     ]);
+  });
+
+  test.each([["serve", "--port", "0"], ["worker"]])("%s exits when it was taken for dead", async (...args) => {
+    const { person, services } = await cluster(await settings(), asked);
+    const { db } = services.store;
+    const running = person.start(args);
+    const { owner } = await until(() => db.selectFrom("leases").select("owner").executeTakeFirst());
+    await db.insertInto("departed").values({ owner }).execute();
+    await cutPresences(services.config.database);
+    expect(await running.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("taken over") });
   });
 
   test("a run that is cancelled while queued, or sent twice, is not carried out twice", async () => {

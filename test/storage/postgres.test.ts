@@ -4,7 +4,7 @@ import { MIGRATIONS } from "../../src/storage/migrate.ts";
 import { openPostgres } from "../../src/storage/postgres.ts";
 import { storeOn } from "../../src/storage/store.ts";
 import { call, site } from "../support/model-server.ts";
-import { onPostgres, query, scratchDatabase } from "../support/postgres.ts";
+import { cutPresences, onPostgres, query, scratchDatabase } from "../support/postgres.ts";
 import { user, writeFiles } from "../support/user.ts";
 import { hasActed, task, teamModel, until } from "../team/support.ts";
 
@@ -13,14 +13,6 @@ async function open(address, migrations) {
   onTestFinished(() => store.close());
   return store;
 }
-
-/** Ends the sessions that hold an advisory lock, as a restart of the server or a cut cable would. */
-const cutPresences = (address) =>
-  query(
-    address,
-    `select pg_terminate_backend(pid, 10000) from pg_locks
-     where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())`,
-  );
 
 test("a server that cannot be used is named, without the password", async () => {
   const gone = await site(() => ({}));

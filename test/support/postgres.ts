@@ -15,6 +15,14 @@ export async function query(address, text, values) {
   }
 }
 
+/** Ends the sessions that hold an advisory lock outside a transaction, as a restart of the server or a cut cable would. */
+export const cutPresences = (address) =>
+  query(
+    address,
+    `select pg_terminate_backend(pid, 10000) from pg_locks join pg_stat_activity using (pid)
+     where locktype = 'advisory' and datname = current_database() and state = 'idle'`,
+  );
+
 /** The address of an empty database that lasts for one test. Call it first, so that it is dropped last. */
 export async function scratchDatabase() {
   const name = `steward_test_${randomBytes(6).toString("hex")}`;
