@@ -16,6 +16,7 @@ import { openAiRoutes } from "./routes/openai.ts";
 import { overviewRoutes } from "./routes/overview.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { threadRoutes } from "./routes/threads.ts";
+import { agentToken } from "./token.ts";
 import { webFiles } from "./web-files.ts";
 
 const GROUPS = [
@@ -45,7 +46,7 @@ export function createApp(context: ServerContext, token: string, address: string
     cancel: (run) => queue.cancel(run),
   });
   const names = settings.names.map((name) => name.toLowerCase());
-  const checkToken = requireToken(token);
+  const [checkOwner, checkAgent] = [requireToken(token), requireToken(token, agentToken(token))];
 
   const app = new Hono();
   app.onError(answerError);
@@ -59,7 +60,10 @@ export function createApp(context: ServerContext, token: string, address: string
   app.get("/health", (c) => c.json({ status: "ok" }));
   app.route("/", webFiles());
 
-  app.use((c, next) => (c.req.method === "GET" && c.req.path === AGENT_CARD ? next() : checkToken(c, next)));
+  app.use((c, next) => {
+    if (c.req.method === "GET" && c.req.path === AGENT_CARD) return next();
+    return (c.req.path === "/a2a" ? checkAgent : checkOwner)(c, next);
+  });
   for (const { method, path, handle } of routes.filter(({ upload }) => upload))
     app.on(method, path, limitBody(settings.upload_megabytes, "upload_megabytes"), handle);
   app.use(limitBody(settings.body_megabytes, "body_megabytes"));

@@ -45,10 +45,10 @@ export function ownSiteOnly(isOwnName: (name: string) => boolean, proxies: strin
 }
 
 export const requireToken =
-  (token: string): MiddlewareHandler =>
+  (...tokens: string[]): MiddlewareHandler =>
   (c, next) => {
     const given = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-    if (given && sameToken(given, token)) return next();
+    if (given && tokens.some((token) => sameToken(given, token))) return next();
     throw new HttpError(
       401,
       t("The token is missing or wrong.", "令牌缺失或不正确。"),

@@ -1,4 +1,4 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { StewardError } from "../core/errors.ts";
@@ -28,6 +28,9 @@ export function loadToken(home: string, renew = false): string {
     t("Remove it, and a new one is made.", "删除后会自动生成新的令牌。"),
   );
 }
+
+/** For other agents. It opens A2A only, so a caller cannot approve its own actions or use the rest of the API. */
+export const agentToken = (token: string): string => createHmac("sha256", token).update("a2a").digest("base64url");
 
 export const sameToken = (given: string, token: string): boolean =>
   timingSafeEqual(Buffer.from(digest(given)), Buffer.from(digest(token)));

@@ -1,4 +1,5 @@
 import http from "node:http";
+import { agentToken } from "../../src/server/token.ts";
 import { latch, serving, TOKEN } from "./serving.ts";
 
 /** fetch would not send a Host of our choosing. */
@@ -17,7 +18,7 @@ test("every described route needs the token", async () => {
   expect(Object.keys(paths).length).toBeGreaterThan(20);
   for (const [path, methods] of Object.entries(paths))
     for (const method of Object.keys(methods))
-      for (const authorization of ["", "Bearer wrong", TOKEN]) {
+      for (const authorization of ["", "Bearer wrong", TOKEN, `Bearer ${agentToken(TOKEN)}`]) {
         const response = await fetch(url + path.replace("{id}", "x"), {
           method: method.toUpperCase(),
           headers: { authorization },
@@ -25,6 +26,12 @@ test("every described route needs the token", async () => {
         expect(response.status, `${method} ${path}`).toBe(401);
       }
   expect((await fetch(`${url}/health`)).status).toBe(200);
+});
+
+test("A2A takes the agents' token or the owner's, and no other", async () => {
+  const { request } = await serving();
+  const statusFor = async (token) => (await request("POST", "/a2a", {}, { authorization: `Bearer ${token}` })).status;
+  expect(await Promise.all([agentToken(TOKEN), TOKEN, agentToken("other")].map(statusFor))).toEqual([200, 200, 401]);
 });
 
 test("the description has the schemas that check requests", async () => {

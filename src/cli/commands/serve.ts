@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { staysHere } from "../../server/addresses.ts";
-import { loadToken } from "../../server/token.ts";
+import { agentToken, loadToken } from "../../server/token.ts";
 import type { Services } from "../../services.ts";
 import { each, existingFile, existingFolder } from "../arguments.ts";
 import { print, printError, writeRaw } from "../output.ts";
@@ -43,6 +43,8 @@ async function announce(urls: string[], token: string, host: string, flags: Flag
   const links = urls.map((url) => `${url}/#token=${encodeURIComponent(token)}`);
   print(t(`Steward serves ${process.cwd()} at`, `Steward 已启动，工作区为 ${process.cwd()}，地址：`));
   for (const link of links) print(`  ${link}`);
+  print(t("The token for other agents (A2A only):", "供其他智能体使用的令牌（仅限 A2A）："));
+  print(`  ${agentToken(token)}`);
   if (flags.host) await printQrCode(links[0] ?? "");
   print(
     flags.host
