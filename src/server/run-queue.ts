@@ -13,6 +13,8 @@ const POLL_MS = 200;
 interface Entry {
   /** As it was when it joined the queue. */
   run: Run;
+  /** The last event from before the workers were given it. */
+  seen: number;
   stop: AbortController;
   working: boolean;
   ended: Promise<void>;
@@ -51,7 +53,7 @@ export class RunQueue {
     try {
       const id = await prepare();
       const run = await this.#services.store.runs.get(id);
-      if (run) this.#add(run);
+      if (run) this.#add(run, this.#here ? 0 : await this.#handOver(run));
       return id;
     } finally {
       this.#joining--;
@@ -84,12 +86,20 @@ export class RunQueue {
     return [...this.#entries].filter(({ run }) => run.id === id);
   }
 
-  #add(run: Run): void {
+  /** Before the caller is answered, so that a thread's runs keep their order and outlive this server. */
+  async #handOver(run: Run): Promise<number> {
+    const { store } = this.#services;
+    const seen = (await store.runs.events(run.id)).at(-1)?.seq ?? 0;
+    await dispatch(this.#services, run.id).catch((error) => endIdleRun(store, run, "failed", explain(error)));
+    return seen;
+  }
+
+  #add(run: Run, seen: number): void {
     let end = (): void => {};
     const ended = new Promise<void>((resolve) => {
       end = resolve;
     });
-    this.#entries.add({ run, stop: new AbortController(), working: false, ended, end });
+    this.#entries.add({ run, seen, stop: new AbortController(), working: false, ended, end });
     this.#advance();
   }
 
@@ -107,7 +117,7 @@ export class RunQueue {
       if (entry.working || (this.#here && (busy.size >= most || busy.has(entry.run.thread)))) continue;
       busy.add(entry.run.thread);
       entry.working = true;
-      this.#carryOut(entry)
+      (this.#here ? this.#carryOut(entry) : this.#watch(entry))
         .catch((error) => endIdleRun(this.#services.store, entry.run, "failed", explain(error)))
         // With the database gone there is nowhere to say so; the run shows as interrupted.
         .catch(() => {})
@@ -116,16 +126,17 @@ export class RunQueue {
   }
 
   async #carryOut({ run, stop: { signal } }: Entry): Promise<void> {
-    const { runs } = this.#services.store;
-    const current = await runs.get(run.id);
+    const current = await this.#services.store.runs.get(run.id);
     // While it was queued, another process may have finished, cancelled or erased it.
     if (!current || current.status === "done" || (current.status === "cancelled" && run.status !== "cancelled")) return;
-    if (this.#here) return dispatch(this.#services, run.id, { signal });
+    await dispatch(this.#services, run.id, { signal });
+  }
 
-    let seen = (await runs.events(run.id)).at(-1)?.seq ?? 0;
-    await dispatch(this.#services, run.id);
-    while (!signal.aborted && (await runs.get(run.id))) {
-      const events = await runs.events(run.id, seen);
+  /** Until a worker has ended the run. Losing the database for a while does not end it. */
+  async #watch({ run, seen, stop: { signal } }: Entry): Promise<void> {
+    const { runs } = this.#services.store;
+    while (!signal.aborted && (await runs.get(run.id).catch(() => run))) {
+      const events = await runs.events(run.id, seen).catch(() => []);
       if (events.some(({ event }) => event.type === "run_finished")) return;
       seen = events.at(-1)?.seq ?? seen;
       await sleep(POLL_MS);
