@@ -48,7 +48,12 @@ export const runTotals = runHead.extend({
   usage: z.object({ input: z.number(), output: z.number(), cached: z.number() }),
 });
 
-export const conversation = z.object({ thread, runs: z.array(run), earlier: z.boolean() });
+export const conversation = z.object({
+  thread,
+  runs: z.array(run),
+  earlier: z.boolean(),
+  leftOff: text.optional().describe("The only run that may be resumed, if it broke off"),
+});
 
 export const approval = z.object({
   approval: text,

@@ -52,6 +52,20 @@ test("a stopped run can be resumed, and a finished one cannot", async () => {
   await expect(api("POST", `/api/runs/${run}/resume`)).rejects.toThrow(/^409/);
 });
 
+test("the run to resume is the one that had the last turn, not one cancelled behind it", async () => {
+  const pause = latch();
+  const { send, events, api } = await serving(script({ pieces: ["Half a ", "reply"], pause }, "again"));
+  const first = await send("go");
+  await events(first, { until: isText });
+  const second = await send("and then");
+  for (const run of [second, first]) await api("POST", `/api/runs/${run}/cancel`);
+  await events(first);
+  expect((await api("GET", "/api/threads/t")).leftOff).toBe(first);
+  await expect(api("POST", `/api/runs/${second}/resume`)).rejects.toThrow(/^409/);
+  await api("POST", `/api/runs/${first}/resume`);
+  expect((await events(first)).at(-1)).toMatchObject({ status: "done", text: "again" });
+});
+
 test("messages to one thread run in the order they were sent", async () => {
   const { send, events, api } = await serving(() => "ok");
   const runs = [];

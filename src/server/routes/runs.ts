@@ -2,6 +2,7 @@ import * as z from "zod";
 import { t } from "../../core/locale.ts";
 import { undoRun } from "../../gate/undo.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
+import { lastRun } from "../../runner/last-run.ts";
 import type { Run } from "../../storage/runs.ts";
 import type { ServerContext } from "../context.ts";
 import { found, HttpError } from "../errors.ts";
@@ -55,7 +56,7 @@ export function runRoutes(context: ServerContext): Route[] {
     route("POST /api/runs/:id/resume", { summary: "Go on with a run that did not finish" }, async ({ id }) => {
       const run = await runAt(id);
       const status = await statusOf(context, run);
-      const [latest] = await runs.list({ thread: run.thread, limit: 1 });
+      const latest = await lastRun(services.store, run.thread);
       if (status === "done" || isActive(status) || latest?.id !== id)
         throw new HttpError(
           409,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { t } from "../../core/locale.ts";
 import { eraseThread } from "../../runner/erase-thread.ts";
+import { lastRun } from "../../runner/last-run.ts";
 import { requestFor, type ServerContext } from "../context.ts";
 import { found, HttpError } from "../errors.ts";
 import { limit, type Route, route, words } from "../route.ts";
@@ -61,6 +62,7 @@ export function threadRoutes(context: ServerContext): Route[] {
           thread,
           runs: await Promise.all(shown.map((run) => viewOf(context, run))),
           earlier: latest.length > limit,
+          leftOff: (await lastRun(services.store, id))?.id,
         };
       },
     ),

@@ -115,7 +115,7 @@ export function Chat({ thread, isNew }: { thread: string; isNew: boolean }): JSX
             />
           )}
           {runs.map((run) => (
-            <Turn key={run.id} run={run} isLast={run === runs.at(-1)} />
+            <Turn key={run.id} run={run} isLast={run.id === data?.leftOff} />
           ))}
         </div>
       </div>
