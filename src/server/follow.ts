@@ -5,6 +5,8 @@ import type { ServerContext } from "./context.ts";
 import type { RunHead } from "./shapes.ts";
 
 const POLL_MS = 60;
+/** Less than the time that a closing server gives its streams. */
+const SLOWEST_POLL_MS = 500;
 const NEW_RUN_MS = 2000;
 /** Another process stores a run's status a moment before its last event. */
 const LAST_EVENT_POLLS = 20;
@@ -23,6 +25,9 @@ export async function statusOf({ services: { store }, queue }: ServerContext, ru
 
 export const isActive = (status: RunHead["status"]): boolean => status === "queued" || status === "running";
 
+/** Hundreds of queued runs may be followed at once, so a silent one is asked less often, at a tenth more delay. */
+const restAfter = (silentMs: number): number => Math.min(SLOWEST_POLL_MS, Math.max(POLL_MS, silentMs / 10));
+
 /** A run's events after `after`, as any process stores them, until it ends or waits. */
 export async function* follow(
   context: ServerContext,
@@ -33,16 +38,17 @@ export async function* follow(
   const { runs } = context.services.store;
   // The event that the client saw last is read too: it tells whether the end has been sent already.
   let [seen, last] = [after, after ? (await runs.events(id, after - 1))[0] : undefined];
+  let heard = Date.now();
   for (let idle = 0; idle < LAST_EVENT_POLLS && !signal?.aborted; ) {
     const closing = context.closing.aborted;
     const run = await runs.get(id);
     const active = run && isActive(await statusOf(context, run));
     for (const stored of await runs.events(id, seen)) {
-      [seen, last] = [stored.seq, stored];
+      [seen, last, heard] = [stored.seq, stored, Date.now()];
       yield stored;
     }
     if (!run || closing || (!active && last?.event.type === "run_finished")) return;
     idle = active ? 0 : idle + 1;
-    await sleep(POLL_MS);
+    await sleep(active ? restAfter(Date.now() - heard) : POLL_MS);
   }
 }
