@@ -3,6 +3,7 @@ import { SendMessageRequest, TaskState } from "@a2a-js/sdk";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { checks } from "../../src/doctor/team.ts";
 import { startServer } from "../../src/server/server.ts";
+import { agentToken } from "../../src/server/token.ts";
 import { connect } from "../../src/team/remote/connect.ts";
 import { call, site } from "../support/model-server.ts";
 import { hasActed, never, task, team, textIn, timeoutByHand, until } from "./support.ts";
@@ -17,7 +18,7 @@ async function far(replies, world) {
   const { workspace } = steward.person;
   const server = await startServer(steward.services, { host: "127.0.0.1", port: 0, token: TOKEN, workspace });
   onTestFinished(server.close);
-  vi.stubEnv("FAR_TOKEN", TOKEN);
+  vi.stubEnv("FAR_TOKEN", agentToken(TOKEN));
   const remote = {
     name: "far",
     url: server.urls[0],
