@@ -89,7 +89,9 @@ class Builder {
 
   #begin({ task }: RunEvent, fields: Pick<Span, "kind" | "name"> & Partial<Span>, id?: string): Span {
     const key = `${fields.kind} ${id}`;
-    const earlier = this.#known.get(key);
+    const known = this.#known.get(key);
+    // A run's second team numbers its tasks anew.
+    const earlier = known?.kind === "worker" && ["ok", "failed"].includes(known.state) ? undefined : known;
     const span: Span = earlier ?? {
       start: this.trace.ms,
       ms: 0,

@@ -1,4 +1,5 @@
 import { buildTrace, flatten } from "../../src/core/trace.ts";
+import { blocksOf } from "../../src/web/chat/blocks.ts";
 import { call, modelServer, script } from "../support/model-server.ts";
 import { user } from "../support/user.ts";
 
@@ -76,4 +77,16 @@ test("steward trace prints the latest run", async () => {
   const { stdout } = await me.steward(["trace", "--verbose"]);
   expect(stdout).toMatch(/model scripted .*[█▏].*calculate .*< .*42.*model scripted.*forty-two.*of \d+/s);
   expect(stdout).not.toContain("\x1b");
+});
+
+test("two teams in one run keep their own tasks, though the ids are the same", () => {
+  const events = ["first", "second"].flatMap((call, at) => [
+    { type: "tool_started", call, name: "delegate", args: {}, at },
+    { type: "task_started", id: "t1", worker: "reader", input: call, at },
+    { type: "task_finished", id: "t1", worker: "reader", ok: true, ms: 0, output: `${call} done`, at },
+    { type: "tool_finished", call, name: "delegate", ok: true, ms: 0, output: "merged", at },
+  ]);
+  const outputs = ["merged", "first done", "merged", "second done"];
+  expect(flatten(buildTrace(events).spans).map(({ span }) => span.output)).toEqual(outputs);
+  expect(blocksOf(events).map(({ output }) => output)).toEqual(outputs);
 });

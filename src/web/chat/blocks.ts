@@ -67,6 +67,8 @@ export function blocksOf(events: RunEvent[]): Block[] {
         end(event.call, event, event.card);
         break;
       case "task_started":
+        // A run's second team numbers its tasks anew.
+        if (calls.get(`task ${event.id}`)?.state !== "open") calls.delete(`task ${event.id}`);
         begin(`task ${event.id}`, { name: event.worker, args: { task: event.input }, state: "open" });
         break;
       case "task_finished":
