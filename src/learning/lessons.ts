@@ -37,14 +37,17 @@ async function publishModelPreference(store: Store): Promise<void> {
   await store.kv.set(MODEL_PREFERENCE, Object.fromEntries(preferred.map(({ task, text }) => [task, text])));
 }
 
-/** Keeps a proposal if it did no worse. A rejected one is recorded too, so that it is not tried again. */
+/** Where every task fails either way, a trial could not have shown harm. */
+const didNoWorse = ({ before, after }: Trial): boolean => after > 0 && after >= before;
+
+/** A rejected proposal is recorded too, so that it is not tried again. */
 export async function recordLesson(
   store: Store,
   { type, task, text, runs, threads }: Proposal,
   trial: Trial,
+  status: Lesson["status"] = didNoWorse(trial) ? "kept" : "rejected",
 ): Promise<Lesson> {
-  const status = trial.after >= trial.before ? "kept" : "rejected";
-  const lesson = { id: newId(), type, task, text, status, at: now() } as const;
+  const lesson = { id: newId(), type, task, text, status, at: now() };
   await learningDb(store)
     .insertInto("lessons")
     .values({ ...lesson, origin: JSON.stringify({ runs, threads }), trial: JSON.stringify(trial) })

@@ -9,6 +9,7 @@ import { listLessons, type Proposal, recordLesson, type Trial } from "./lessons.
 
 const SAME_TASK = 0.8;
 const TASK_STEPS = 10;
+const UNTRIED: Trial = { tasks: [], before: 0, after: 0 };
 
 interface Task {
   id: string;
@@ -76,7 +77,7 @@ export async function tryProposal(
       options: { model, maxTokens: scope.options.maxTokens, temperature: 0, limits: { steps: TASK_STEPS } },
       signal: scope.signal,
       async prepare(scratch) {
-        for (const lesson of lessons) await recordLesson(scratch.store, lesson, { tasks: [], before: 0, after: 0 });
+        for (const lesson of lessons) await recordLesson(scratch.store, lesson, UNTRIED, "kept");
       },
       onResult: () => scope.emit({ type: "progress", label, done: ++done, total: 2 * tasks.length }),
     });

@@ -30,7 +30,7 @@ async function learner(settings) {
     const { end } = await world.run(text, more);
     await rateRun(world.services, end.run, rating, "wrong MARK");
   }
-  const learn = async () => (await world.run("learn", { graph: "learn", thread: "l", input: { tasks: 1 } })).end;
+  const learn = async (tasks = 1) => (await world.run("learn", { graph: "learn", thread: "l", input: { tasks } })).end;
   return { ...world, rated, learn, lessons: () => listLessons(world.services.store) };
 }
 
@@ -58,11 +58,14 @@ onBothDrivers("learning", (database) => {
   });
 });
 
-test("a lesson that does worse is rejected", async () => {
-  const { rated, learn, lessons, told } = await learner({ reply: pupil((given) => !given) });
+test.each([
+  ["does worse", (given) => !given, 1],
+  ["fails every task, as the model does without it,", () => false, 0],
+])("a lesson that %s is rejected", async (_name, solves, before) => {
+  const { rated, learn, lessons, told } = await learner({ reply: pupil(solves) });
   await rated("What is 6 * 7?", "bad");
   await learn();
-  expect(await lessons()).toMatchObject([{ status: "rejected", trial: { before: 1, after: 0 } }]);
+  expect(await lessons()).toMatchObject([{ status: "rejected", trial: { before, after: 0 } }]);
   expect(await told("What is 2 + 2?")).not.toContain(LESSON);
 });
 
@@ -99,7 +102,9 @@ test("a lesson follows its thread: held back once that is private, and erased wi
 test("a tool with which tasks went better is preferred", async () => {
   const reply = (request) => {
     if (isAdvice(request)) return '{"lesson": ""}';
-    return lastOf(request).includes("exactly") ? call("calculate", { expression: "6*7" }) : "42";
+    return lastOf(request).includes("exactly")
+      ? call("calculate", { expression: "6*7" })
+      : rightAnswer(lastOf(request));
   };
   const { rated, learn, told } = await learner({ reply });
   for (const thread of "abc") {
@@ -127,7 +132,8 @@ test.each([
     await rated("hello", "bad", { thread });
     await rated("hello", "good", { thread, options: { model: "second" } });
   }
-  await learn();
+  // The second of its trial's tasks is a sum, which this model can pass.
+  await learn(2);
   const answering = async (thread) => (await run("hello", { thread })).of("model_finished")[0].model;
   expect(await answering("x")).toBe(chosen);
   for (const { id } of await lessons()) await revertLesson(services.store, id);
