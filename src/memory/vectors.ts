@@ -8,6 +8,8 @@ const BATCH = 32;
 /** Small embedding models refuse more than 512 tokens. */
 const MOST_TOKENS = 400;
 
+type EmbedOptions = { private: boolean; signal?: AbortSignal };
+
 export type Vectors = { memory: number; vector: Uint8Array }[];
 
 /** Vectors of different models cannot be compared, so a change of model embeds everything anew. */
@@ -32,11 +34,7 @@ function cosine(a: Float32Array, bytes: Uint8Array): number {
 }
 
 /** False if no embedding model may see them. */
-export async function embedRows(
-  services: MemoryServices,
-  rows: MemoryRow[],
-  options: { private: boolean; signal?: AbortSignal },
-): Promise<boolean> {
+export async function embedRows(services: MemoryServices, rows: MemoryRow[], options: EmbedOptions): Promise<boolean> {
   const texts = rows.map(({ text }) => fitTokens(text, MOST_TOKENS));
   const embedded = await services.models.embed(texts, options);
   if (!embedded) return false;
@@ -104,12 +102,12 @@ export function loadVectors(services: MemoryServices, only?: number[]): Promise<
 }
 
 /** How alike this model finds sentences that have nothing in common: near 0 for some models, near 0.8 for others. */
-async function chanceLikeness(services: MemoryServices, signal?: AbortSignal): Promise<number> {
+async function chanceLikeness(services: MemoryServices, options: EmbedOptions): Promise<number> {
   const key = `memory:chance-likeness:${modelOf(services)}`;
   const known = await services.store.kv.get<number>(key);
   if (known !== undefined) return known;
   const sentences = prompt("memory/unrelated").split("\n");
-  const vectors = (await services.models.embed(sentences, { private: false, signal }))?.vectors ?? [];
+  const vectors = (await services.models.embed(sentences, options))?.vectors ?? [];
   const pairs = vectors.flatMap((a, index) => vectors.slice(index + 1).map((b) => cosine(a, packed(b))));
   const chance = Math.min(0.95, pairs.reduce((sum, each) => sum + each, 0) / pairs.length || 0);
   await services.store.kv.set(key, chance);
@@ -121,11 +119,11 @@ export async function likenessTo(
   services: MemoryServices,
   query: string,
   vectors: Vectors,
-  options: { private: boolean; signal?: AbortSignal },
+  options: EmbedOptions,
 ): Promise<Scores | undefined> {
   if (!vectors.length || !query.trim()) return undefined;
   const [asked] = (await services.models.embed([fitTokens(query, MOST_TOKENS)], options))?.vectors ?? [];
   if (!asked) return undefined;
-  const chance = await chanceLikeness(services, options.signal);
+  const chance = await chanceLikeness(services, options);
   return new Map(vectors.map(({ memory, vector }) => [memory, (cosine(asked, vector) - chance) / (1 - chance)]));
 }
