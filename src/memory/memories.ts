@@ -93,7 +93,12 @@ export async function addMemory(
   text: string,
   options: { private?: boolean } = {},
 ): Promise<Added> {
-  return added(await storeFact(store, { text, source: "user", saved: true, private: options.private }));
+  const stored = await storeFact(store, { text, source: "user", saved: true, private: options.private });
+  if (stored.known && options.private) {
+    await memoryDb(store).updateTable("memories").set({ private: 1 }).where("seq", "=", stored.row.seq).execute();
+    stored.row.private = 1;
+  }
+  return added(stored);
 }
 
 /** The new wording supersedes the old, which stays in its history. It keeps the old one's labels. */

@@ -84,6 +84,14 @@ test("a secret, or a thread that turns private later, makes a memory private", a
   expect(await told("Who is my doctor, and what is my card?")).not.toMatch(/Quill|4111/);
 });
 
+test("adding a known fact as private makes it private", async () => {
+  const { services, told } = await remembering();
+  await addMemory(services, "My doctor is Okonkwo");
+  const again = await addMemory(services, "My doctor is Okonkwo", { private: true });
+  expect(again).toMatchObject({ known: true, memory: { private: true } });
+  expect(await told("Who is my doctor?")).not.toContain("Okonkwo");
+});
+
 test("of a cleared thread only saved facts come back, asked or not", async () => {
   const reply = script(
     call("remember", { text: "My parrot is green" }),
