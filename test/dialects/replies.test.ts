@@ -71,6 +71,14 @@ const SPELLINGS = [
   `<tool_call>\n<tool_call>${JSON_CALL}<tool_call>`,
   `<tool_call>${JSON_CALL}</tool_`,
   '{"name": "read_file", "path": "a.txt"}',
+  `<TOOL_CALL>${JSON_CALL}</TOOL_CALL>`,
+  `<tool_call>${JSON_CALL}]</tool_call>`,
+  '<tool_call>{"name": "read_file", "arguments": {"path": "a.txt" /* the file */}}</tool_call>',
+  "<tool_call>［｛＂name＂：＂read_file＂，＂arguments＂：｛＂path＂：＂a.txt＂｝｝］</tool_call>",
+  '<tool_call>read_file（path="a.txt"）</tool_call>',
+  '<|python_tag|>read_file.call(path="a.txt")',
+  `<|start_header_id|>assistant<|end_header_id|>\n\n${JSON_CALL}<|eom_id|>`,
+  `<reasoning>${TAGGED.replace("a.txt", "b.txt")} No.</reasoning>${TAGGED}`,
 ];
 
 test.each(SPELLINGS)("runs %j", (content) => {
@@ -80,6 +88,8 @@ test.each(SPELLINGS)("runs %j", (content) => {
 test.each([
   ["Let me read it.", `\n\`\`\`json\n${JSON_CALL}\n\`\`\``],
   ["我来看一下。", `\n${JSON_CALL}`],
+  ["I'll see how it is set up.", `\n${JSON_CALL}`],
+  ["Let me check the format of example.txt.", `\n\`\`\`json\n${JSON_CALL}\n\`\`\``],
   ["Sure.", '\n[read_file(path="a.txt")]'],
   ["I'll write an example:", `\n${TAGGED}`],
   ["Run `ls`:\n```sh\nls\n```", `\n${TAGGED}`],
@@ -88,6 +98,13 @@ test.each([
 });
 
 const PROSE = [
+  `For example, a model asks for a file so:\n${TAGGED}\nand the program runs it.`,
+  `Here is an example of a tool call:\n${TAGGED}`,
+  `Let me show you an example:\n${TAGGED}`,
+  `A call has this format:\n${TAGGED}`,
+  `You would write ${TAGGED} to read it.`,
+  `下面是一个调用示例，不会执行：\n${TAGGED}`,
+  `调用的格式如下所示：\n${TAGGED}`,
   `For example:\n${TAGGED}\n${TAGGED}\nThat is all.`,
   `It sends "${TAGGED}" and waits.`,
   `The log says:\n> ${TAGGED}`,
@@ -133,6 +150,13 @@ test.each([
   "Yes.<|eot_id|><|start_header_id|>assistant<|end_header_id|>",
 ])("the answer in %j is only the answer", (content) => {
   expect(read([...content])).toMatchObject({ text: "Yes.", shown: "Yes." });
+});
+
+test("a tagged call in an unknown shape is asked for again, not shown", () => {
+  expect(read('<tool_call>{"read_file": {"path": "a.txt"}}</tool_call>')).toMatchObject({
+    text: "",
+    calls: [{ name: "read_file", problem: expect.stringContaining("could not be read") }],
+  });
 });
 
 test("thinking that never ends is no answer", () => {

@@ -53,15 +53,16 @@ export const marked = ({ opens, closes, vague, read }: MarkedCalls): Dialect => 
 
     if (calls?.length) {
       if (unsure && !calls.every(({ name }) => reply.tools.has(name))) return false;
-      while (yield* cursor.takeNext(...closes, "}"));
+      while (yield* cursor.takeNext(...closes, "}", "]"));
       if (cited) reply.show(cursor.since(start));
       else reply.call(calls);
       reply.quoting = cited;
       return true;
     }
     const cut = cursor.starved;
-    const onlyMentioned = calls && (vague || !(standsAlone || (cut && cursor.cutOff)));
     const namesNoTool = !reply.tools.firstIn(cursor.since(start));
+    const isMeant = standsAlone || (reply.atLineStart && !namesNoTool) || (cut && cursor.cutOff);
+    const onlyMentioned = calls && (vague || !isMeant);
     if (cited || onlyMentioned || (namesNoTool && (unsure || !(reply.atLineStart || cut)))) return false;
     yield* cursor.until([...closes, "</think>"]);
     while (yield* cursor.takeNext(...closes));

@@ -24,7 +24,7 @@ export class ToolNames {
     const name = written
       .trim()
       .replace(/^(functions?|tools?|default_api|api)[./:]/, "")
-      .replace(/(<\|.*|:\d+|\(\))$/s, "");
+      .replace(/(<\|.*|:\d+|\.call|\(\))$/s, "");
     if (this.exists(name)) return name;
     return this.offered.find((tool) => loosely(tool.name) === loosely(name))?.name ?? name;
   }

@@ -29,7 +29,8 @@ function* readEscape(cursor: Cursor): Reading<string> {
 function* syntaxFollows(cursor: Cursor): Reading<boolean> {
   const start = cursor.at;
   const gap = yield* cursor.space();
-  const follows = /^[,:}\])，：｝]?$/.test(yield* cursor.peek()) || Boolean(gap && (yield* cursor.sees("// ")));
+  const follows =
+    /^[,:}\])，：｝］）]?$/.test(yield* cursor.peek()) || Boolean(gap && (yield* cursor.sees("// ", "/* ")));
   cursor.at = start;
   return follows;
 }
@@ -58,7 +59,10 @@ function* readString(cursor: Cursor, opener: string): Reading<string> {
 }
 
 function* skipFiller(cursor: Cursor): Reading<void> {
-  while (yield* cursor.takeNext("//")) yield* cursor.until(["\n"]);
+  for (let mark = yield* cursor.takeNext("//", "/*"); mark; mark = yield* cursor.takeNext("//", "/*")) {
+    yield* cursor.until([mark === "//" ? "\n" : "*/"]);
+    yield* cursor.take("*/");
+  }
   yield* cursor.space();
 }
 
@@ -106,7 +110,7 @@ export function* readValue(cursor: Cursor, depth = 0): Reading<unknown> {
   if (depth > MAX_DEPTH) throw BROKEN;
   yield* skipFiller(cursor);
   if (yield* cursor.take("{", "｛")) return yield* readObject(cursor, depth);
-  if (yield* cursor.take("[")) return yield* readItems(cursor, ["]"], () => readValue(cursor, depth + 1));
+  if (yield* cursor.take("[", "［")) return yield* readItems(cursor, ["]", "］"], () => readValue(cursor, depth + 1));
   const quote = yield* cursor.take(...QUOTES);
   if (quote) return yield* readString(cursor, quote);
   const word = (yield* cursor.takeWhile(/[\w.+０-９-]/)).normalize("NFKC").toLowerCase();

@@ -23,14 +23,14 @@ function* readOne(cursor: Cursor, tools: ToolNames): Reading<Call[]> {
   if (yield* cursor.takeNext("<name>")) return yield* readElements(cursor);
   yield* cursor.space();
   const start = cursor.at;
-  const list = yield* cursor.take("[");
+  const list = yield* cursor.take("[", "［");
   const isJson = yield* cursor.seesNext("{", "｛");
   yield* cursor.space();
   const name = yield* cursor.takeWhile(NAME_CHARACTER, 128);
-  if (name && (yield* cursor.sees("("))) {
+  if (name && (yield* cursor.sees("(", "（"))) {
     cursor.at = start + list.length;
     const readCall = (): Reading<Call> => readPythonCall(cursor, tools);
-    return list ? yield* readItems(cursor, ["]"], readCall) : [yield* readCall()];
+    return list ? yield* readItems(cursor, ["]", "］"], readCall) : [yield* readCall()];
   }
   if (isJson) {
     cursor.at = start;

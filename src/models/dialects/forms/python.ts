@@ -8,7 +8,7 @@ export function* readPythonCall(cursor: Cursor, tools: ToolNames): Reading<Call>
   const printed = yield* cursor.takeNext("print(");
   yield* cursor.space();
   const name = yield* cursor.takeWhile(NAME_CHARACTER, 128);
-  yield* cursor.need("(");
+  yield* cursor.need("(", "（");
   const unnamed = tools.parametersOf(name);
 
   function* readArgument(): Reading<[string, unknown][]> {
@@ -23,7 +23,7 @@ export function* readPythonCall(cursor: Cursor, tools: ToolNames): Reading<Call>
     return [[key, value]];
   }
 
-  const entries = yield* readItems(cursor, [")"], readArgument);
+  const entries = yield* readItems(cursor, [")", "）"], readArgument);
   if (printed) yield* cursor.need(")");
   return { name, args: Object.fromEntries(entries.flat()) };
 }

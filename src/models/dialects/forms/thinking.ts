@@ -7,6 +7,7 @@ const CLOSER_OF: Record<string, string> = {
   "<think>": "</think>",
   "<thinking>": "</thinking>",
   "<thought>": "</thought>",
+  "<reasoning>": "</reasoning>",
   "<seed:think>": "</seed:think>",
   "<|channel>thought": "<channel|>",
   "[THINK]": "[/THINK]",

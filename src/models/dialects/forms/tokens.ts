@@ -10,6 +10,7 @@ const STRAY_TOKENS = [
   "<|tool_calls_section_begin|>",
   "<|tool_calls_section_end|>",
   "<|im_start|>assistant",
+  "<|start_header_id|>assistant<|end_header_id|>",
   "<end_of_turn>",
   "<turn|>",
   "<|tool_response>",

@@ -7,6 +7,7 @@ export const wrappers = marked({
   opens: [
     ...XML_WRAPPER_OPENS,
     "<TOOLCALL>",
+    "<TOOL_CALL>",
     "<|python_tag|>",
     "<|python_start|>",
     "<|tool_call_start|>",
@@ -17,6 +18,7 @@ export const wrappers = marked({
   closes: [
     ...XML_WRAPPER_CLOSES,
     "</TOOLCALL>",
+    "</TOOL_CALL>",
     "<|python_end|>",
     "<|tool_call_end|>",
     "<|/tool_call|>",
