@@ -33,9 +33,13 @@ export interface HttpResponse {
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const timeout = (code: string, message: string): Error => Object.assign(new Error(message), { code });
+const failure = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
-async function agentFor(url: URL, { lookup, direct }: HttpOptions): Promise<Agent | false | undefined> {
+async function agentFor(
+  url: URL,
+  { lookup, direct }: HttpOptions,
+  signal: AbortSignal,
+): Promise<Agent | false | undefined> {
   const proxy = direct || isLoopback(url) ? "" : getProxyForUrl(url.href);
   // A pooled socket would skip the caller's lookup.
   if (!proxy) return lookup ? false : undefined;
@@ -45,15 +49,15 @@ async function agentFor(url: URL, { lookup, direct }: HttpOptions): Promise<Agen
     if (refusal && !/^(ENOTFOUND|EAI_AGAIN)$/.test(systemCode(refusal))) throw refusal;
   }
   return url.protocol === "https:"
-    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy)
-    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { signal })
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { signal });
 }
 
 function limitConnecting(request: ClientRequest, seconds: number): void {
   request.once("socket", (socket) => {
     if (!socket.connecting) return;
     const giveUp = (): unknown =>
-      socket.connecting && request.destroy(timeout("CONNECT_TIMEOUT", `no connection within ${seconds} s`));
+      socket.connecting && request.destroy(failure("CONNECT_TIMEOUT", `no connection within ${seconds} s`));
     // On a busy machine the timer may fire while news of the connection waits in the same turn of the event loop.
     const timer = setTimeout(() => setImmediate(giveUp), seconds * 1000);
     socket.once("connect", () => clearTimeout(timer)).once("close", () => clearTimeout(timer));
@@ -68,7 +72,8 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
   const { method = "GET", headers, signal, lookup, idleSeconds = 60, connectSeconds = 10 } = options;
   const url = new URL(address);
   const transport = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const agent = await agentFor(url, options);
+  const toProxy = new AbortController();
+  const agent = await agentFor(url, options, toProxy.signal);
   signal?.throwIfAborted();
   const request = transport.request(url, {
     method,
@@ -83,15 +88,21 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
   const stop = (reason: unknown): void => {
     cause ??= reason;
     interrupt(cause);
+    // Until the proxy has answered, its socket is not the request's, and would keep the process alive.
+    if (!request.socket) toProxy.abort();
     request.destroy();
   };
+  // The agent would pass the proxy's refusal off as the server's.
+  request.once("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+    if (statusCode !== 200) stop(failure("PROXY_REFUSED", `the proxy answered HTTP ${statusCode}`));
+  });
   const onAbort = (): void => stop(signal?.reason);
   signal?.addEventListener("abort", onAbort, { once: true });
   request.once("close", () => signal?.removeEventListener("abort", onAbort));
 
   /** Only time spent waiting for the server counts as silence, not time that the reader takes. */
   function patiently<T>(work: Promise<T>): Promise<T> {
-    const silent = (): void => stop(timeout("IDLE_TIMEOUT", `silent for ${idleSeconds} s`));
+    const silent = (): void => stop(failure("IDLE_TIMEOUT", `silent for ${idleSeconds} s`));
     const timer = setTimeout(silent, Math.min(idleSeconds * 1000, LONGEST_TIMER_MS));
     return new Promise<T>((resolve, reject) => {
       interrupt = reject;

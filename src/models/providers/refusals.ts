@@ -117,6 +117,16 @@ export function networkFailure(config: ModelConfig, error: unknown): ModelFailur
       ),
       t("If it is only slow, raise `timeout`.", "如果它只是慢，请调大 `timeout`。"),
     );
+  if (code === "PROXY_REFUSED")
+    return new ModelFailure(
+      "model",
+      t(
+        `Cannot connect to the model ${name} at ${address}: ${explain(error)}.`,
+        `代理拒绝连接模型 ${name}（${address}，${explain(error)}）。`,
+      ),
+      t("Check HTTPS_PROXY, or list the host in NO_PROXY.", "请检查 HTTPS_PROXY，或把该主机加入 NO_PROXY。"),
+      { unreachable: "refused" },
+    );
   const start = config.api === "ollama" ? " (`ollama serve`)" : "";
   const reason = code || oneLine(explain(error));
   return new ModelFailure(
