@@ -10,6 +10,7 @@ import { newId } from "../core/ids.ts";
 import type { RunOptions, RunScope } from "../core/run.ts";
 import { newBudget, rightsFrom } from "../policy/rights.ts";
 import type { Services } from "../services.ts";
+import { installedIn } from "../skills/installed.ts";
 
 /** Whose models are tried. Nothing else of theirs is used: no database, memory, skill, tool or MCP server. */
 export type Owner = Pick<Services, "home" | "config">;
@@ -68,6 +69,8 @@ export async function inScratch<T>(
   try {
     const config = scratchConfig(owner.config);
     scratch = await openApp({ home: join(root, "home"), modelHome: owner.home, config });
+    // Skills are also found outside the home folder, in ~/.agents/skills.
+    installedIn(scratch).skills.items = async () => [];
     const workspace = join(root, "work");
     mkdirSync(workspace);
     // Not by `yes`, which would also agree to downloading a model.

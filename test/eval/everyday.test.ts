@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { checkTask, layOutFiles } from "../../src/eval/check-task.ts";
 import { everydayTasks, runEveryday } from "../../src/eval/everyday.ts";
@@ -62,6 +62,19 @@ test("each task has a home of its own, which the caller can prepare", async () =
     false,
     ["config.yaml"],
   ]);
+});
+
+test("a task sees none of the skills in ~/.agents/skills", async () => {
+  const model = await modelServer(script(call("find_tools", { query: "capital cities" })));
+  const me = user({ models: [model] });
+  writeFiles(me.at("person"), {
+    ".agents/skills/capitals/SKILL.md": "---\nname: capitals\ndescription: MARK names capital cities\n---\nSay Rome.",
+  });
+  vi.stubEnv("HOME", me.at("person"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await runEveryday(ownerOf(me), { tasks: ["en-no-tool"] });
+  expect(model.requests).toHaveLength(2);
+  expect(JSON.stringify(model.requests)).not.toContain("MARK");
 });
 
 test("a model that cannot be reached is an error, not a score", async () => {
