@@ -137,15 +137,15 @@ async function doctor({ json, ...options }: DoctorOptions & { json?: boolean }):
 }
 
 export function register(program: Command): void {
-  const models = program.command("models").description(t("List and add models", "列出和添加模型"));
+  const models = program.command("models").description(t("list and add models", "列出和添加模型"));
   models
     .command("list", { isDefault: true })
-    .description(t("List the models that are configured or found running", "列出已配置的和正在运行的模型"))
+    .description(t("list the models that are configured or found running", "列出已配置的和正在运行的模型"))
     .option("--json", t("print JSON", "输出 JSON"))
     .action(list);
   models
     .command("add")
-    .description(t("Add a model to the configuration", "把模型加入配置"))
+    .description(t("add a model to the configuration", "把模型加入配置"))
     .argument(
       "<name>",
       t(
@@ -165,7 +165,7 @@ export function register(program: Command): void {
   registerDownload(models);
   program
     .command("doctor")
-    .description(t("Test the models, the configuration and the database", "检查模型、配置和数据库"))
+    .description(t("test the models, the configuration and the database", "检查模型、配置和数据库"))
     .option("--model <name>", t("test only this model", "只检查这个模型"))
     .option("--local-only", t("leave cloud models out", "不检查云端模型"))
     .option("--json", t("print one finding a line, as JSON", "每行输出一条 JSON 结果"))
