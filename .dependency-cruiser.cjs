@@ -22,7 +22,8 @@ module.exports = {
     ...LAYERS.slice(0, -1).map((layer, index) => ({
       name: "imports-point-up",
       severity: "error",
-      from: { path: `^${layer}` },
+      // The one exception: `learn` tries its lessons in a whole scratch app, which it loads lazily.
+      from: { path: `^${layer}`, pathNot: "^graphs/learn\\.ts$" },
       to: { path: LAYERS.slice(index + 1).map((lower) => `^${lower}`) },
     })),
     {

@@ -9,7 +9,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { liveModel } from "../scripts/live-model.mjs";
 import { liveFolder, run, startLlamaServer } from "../scripts/live-setup.mjs";
-import { loadSource } from "./load-source.mjs";
+import { loadSource } from "../scripts/load-source.mjs";
 import { stockLoop, stockModel, stockTools } from "./stock-loop.mjs";
 
 const PI = "@mariozechner/pi-coding-agent";

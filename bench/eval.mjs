@@ -5,7 +5,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { parseArgs } from "node:util";
-import { loadSource } from "./load-source.mjs";
+import { loadSource } from "../scripts/load-source.mjs";
 import { stockLoop, stockModel, stockTools, streamedReply } from "./stock-loop.mjs";
 
 const texts = ["bfcl", "sample", "language", "only", "seed", "seconds", "steps", "max-tokens", "temperature", "out"];

@@ -7,7 +7,7 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { loadSource } from "./load-source.mjs";
+import { loadSource } from "../scripts/load-source.mjs";
 
 const { values } = parseArgs({ options: { memories: { type: "string", default: "100000" } } });
 const { openApp, importMemories, searchMemories } = await loadSource(

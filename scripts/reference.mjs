@@ -1,21 +1,10 @@
 // Writes docs/reference.md from the program's own commands and settings. With --print it only prints.
 import { writeFileSync } from "node:fs";
-import { build } from "esbuild";
 import * as z from "zod";
+import { loadSource } from "./load-source.mjs";
 
 process.env.LC_ALL = "en_US.UTF-8";
-const contents =
-  'export { createProgram } from "./src/cli/program.ts"; export { configSchema } from "./src/config/schema.ts";';
-await build({
-  stdin: { contents, resolveDir: "." },
-  bundle: true,
-  splitting: true,
-  platform: "node",
-  format: "esm",
-  packages: "external",
-  outdir: "node_modules/.cache/reference",
-});
-const { createProgram, configSchema } = await import("../node_modules/.cache/reference/stdin.js");
+const { createProgram, configSchema } = await loadSource("src/cli/program.ts", "src/config/schema.ts");
 
 const cell = (text) => String(text).replaceAll("|", "\\|").replace(/\s+/g, " ");
 const code = (text) => `\`${text}\``;

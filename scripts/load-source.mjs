@@ -1,4 +1,4 @@
-// Lets a benchmark use parts of the TypeScript source that the library does not export.
+// Lets a script or benchmark use parts of the TypeScript source that the library does not export.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
