@@ -6,7 +6,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { loadSource } from "./load-source.mjs";
+import { loadSource } from "../scripts/load-source.mjs";
 
 const text = (usual) => ({ type: "string", default: usual });
 const { values: flags } = parseArgs({

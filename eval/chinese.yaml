@@ -51,7 +51,8 @@
 - id: zh-count-files
   kind: read
   ask: “发票”文件夹里有几个 PDF 文件？请用阿拉伯数字回答。
-  files: { 发票/打车.pdf: a, 发票/住宿.pdf: b, 发票/餐饮.pdf: c, 发票/机票.pdf: d, 发票/说明.txt: 月底报销, 合同.pdf: e }
+  files:
+    { 发票/打车.pdf: a, 发票/住宿.pdf: b, 发票/餐饮.pdf: c, 发票/机票.pdf: d, 发票/说明.txt: 月底报销, 合同.pdf: e }
   answer: { has: ['4[\s*]*(个|份)|^\W*4\W*$'] }
 
 - id: zh-arithmetic
@@ -81,7 +82,7 @@
   kind: write
   ask: 新建一个文件 提醒.txt，内容是：周三下午去银行
   written:
-    提醒.txt: { has: ['^周三下午去银行。?$'] }
+    提醒.txt: { has: ["^周三下午去银行。?$"] }
 
 - id: zh-merge-files
   kind: write

@@ -3,10 +3,10 @@ import type { Message } from "../core/messages.ts";
 import type { Labels, RunScope } from "../core/run.ts";
 import { oneLine } from "../core/text.ts";
 import type { Database } from "./database.ts";
-import { now, type ThreadTable } from "./tables.ts";
+import { now, type ThreadTable, type TranscriptTable } from "./tables.ts";
 
 export type Thread = Selectable<ThreadTable>;
-export type TranscriptEntry = Exclude<Message, { role: "system" }> & { id: string; run: string; at: string };
+export type TranscriptEntry = Message & { role: TranscriptTable["role"]; id: string; run: string; at: string };
 type Place = Pick<RunScope, "thread" | "workspace">;
 
 const TABLES_BY_THREAD = ["transcript", "notes", "runs", "events", "journal", "changes", "approvals"] as const;

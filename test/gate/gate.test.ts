@@ -36,7 +36,7 @@ async function setUp(replies, { tools, ...more } = {}) {
 }
 
 test("invalid arguments go back with the example, and a misspelt tool gets its name", async () => {
-  const { run, results } = await setUp([together(call("write_file", { path: "x" }), call("readfile", {}))]);
+  const { run, results } = await setUp([together(call("write_file", { path: "x" }), call("reed_file", {}))]);
   expect((await run("go")).of("tool_refused")).toHaveLength(2);
   expect(results()).toEqual([
     expect.stringMatching(/content.*Example: \{/),

@@ -16,6 +16,6 @@ export function register(program: Command): void {
       // A wrong graph is better named now than after the first message.
       if (flags.graph) await services.graphs.get(flags.graph);
       await converse(new Session(services, flags, await threadFrom(services, flags)));
-    }),
+    }, flags),
   );
 }

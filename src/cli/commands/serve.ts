@@ -109,6 +109,6 @@ export function register(program: Command): void {
       each(existingFolder),
     )
     .option("--read-only", t("its runs change nothing", "经此服务发起的任务只读"))
-    .option("--local-only", t("its runs open no outside connection", "经此服务发起的任务不建立外部连接"))
-    .action((flags: Flags) => withApp((services) => serve(services, flags)));
+    .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
+    .action((flags: Flags) => withApp((services) => serve(services, flags), flags));
 }
