@@ -26,7 +26,7 @@ const TOMORROW = preload(
 
 const requests = [];
 const server = http.createServer(async (request, response) => {
-  if (request.method !== "POST") return response.writeHead(404).end();
+  if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
   requests.push({ ...JSON.parse(Buffer.concat(await request.toArray())), at: performance.now() });
   const chunk = {
     choices: [{ index: 0, delta: { role: "assistant", content: line("noted") }, finish_reason: "stop" }],

@@ -28,7 +28,7 @@ function install() {
 
 /** Calls the first tool named in the question on a.txt, then repeats its result. */
 const model = http.createServer(async (request, response) => {
-  if (request.method !== "POST") return response.writeHead(404).end();
+  if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
   const last = JSON.parse(Buffer.concat(await request.toArray())).messages.at(-1);
   const call = {
     id: "1",

@@ -4,7 +4,7 @@ import { entryAt } from "../../system/paths.ts";
 
 export function missing(path: string, files: ToolFiles): StewardError {
   const meant = files.suggest(path);
-  const remedy = meant ? `Did you mean "${meant}"?` : "Use list_files to see what is there.";
+  const remedy = meant ? `Did you mean "${meant}"?` : 'Use list_files on "." to see what is there.';
   return new StewardError("not_found", `"${path}" does not exist.`, remedy);
 }
 
