@@ -11,6 +11,7 @@ import type { Services } from "../services.ts";
 import { clarifyStorageError } from "../storage/failures.ts";
 import { PERSON_WAITS, type Release, threadLease } from "../storage/leases.ts";
 import type { Run } from "../storage/runs.ts";
+import { clockNotice } from "./clock.ts";
 import { drive } from "./drive.ts";
 import { EventLog } from "./event-log.ts";
 import { begunRuns } from "./last-run.ts";
@@ -93,6 +94,8 @@ export class LocalRunner implements Runner {
     const { workspace, rights, options, background = false } = run.request;
     if (watcher.signal?.aborted) return { status: "cancelled", text: "" };
     await this.#takeOverThread(run);
+    const clock = await clockNotice(store.runs, run);
+    if (clock) log.emit(clock);
 
     const budget = newBudget(config, options.limits);
     const { seconds } = budget.limits;

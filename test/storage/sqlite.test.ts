@@ -82,9 +82,14 @@ test("a clock set back loses no message", async () => {
   const model = await modelServer();
   const me = user({ models: [model] });
   const daysAgo = (days) => ({
-    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(`const now = Date.now; Date.now = () => now() - ${days} * 864e5`)}`,
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(`const now = Date.now; Date.now = () => now() - ${days} * 864e5; globalThis.Date = class extends Date { constructor(...given) { super(...(given.length ? given : [Date.now()])); } }`)}`,
   });
-  for (const days of [0, 1, 2]) await me.steward(["run", "--thread", "t", `note-${days}`], { env: daysAgo(days) });
+  const warned = [];
+  for (const days of [0, 1, 2]) {
+    const { stderr } = await me.steward(["run", "--thread", "t", `note-${days}`], { env: daysAgo(days) });
+    warned.push(/clock/.test(stderr));
+  }
+  expect(warned).toEqual([false, true, true]);
   expect(JSON.stringify(model.requests.at(-1))).toMatch(/note-0.*note-1.*note-2/);
 });
 
