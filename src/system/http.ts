@@ -40,7 +40,9 @@ async function agentFor(
   { lookup, direct }: HttpOptions,
   signal: AbortSignal,
 ): Promise<Agent | false | undefined> {
-  const proxy = direct || isLoopback(url) ? "" : getProxyForUrl(url.href);
+  // No pooling nearby: llama-server closes a connection after a stream, which would fail the next request on it.
+  if (direct || isLoopback(url)) return false;
+  const proxy = getProxyForUrl(url.href);
   // A pooled socket would skip the caller's lookup.
   if (!proxy) return lookup ? false : undefined;
   if (lookup) {

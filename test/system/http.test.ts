@@ -47,3 +47,13 @@ test("webFetch sends a body, gives a Response and follows no redirect", async ()
   const response = await webFetch()(server.url, { method: "POST", body: "你好" });
   expect([response.status, response.headers.get("location"), await response.text()]).toEqual([302, "/next", "你好"]);
 });
+
+test("a local server that drops a used connection still answers the next request", async () => {
+  const used = new WeakSet();
+  const server = await site((_url, response, _body, { socket }) => {
+    if (used.has(socket)) return void socket.destroy();
+    used.add(socket);
+    response.end("ok");
+  });
+  for (let round = 0; round < 3; round++) expect(await (await httpRequest(server.url)).text()).toBe("ok");
+});
