@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { liveEngine, liveModel } from "../scripts/live-model.mjs";
-import { liveProgram, run } from "../scripts/live-setup.mjs";
+import { embeddedEnv, liveProgram, run } from "../scripts/live-setup.mjs";
 
 const TOKENS = 96;
 const { values } = parseArgs({ options: { sample: { type: "string", default: "3" } } });
@@ -21,7 +21,7 @@ fs.symlinkSync(await liveEngine(gguf), path.join(home, "engine"));
 async function steward(...args) {
   const began = Date.now();
   const command = [program, "run", "--model", gguf, "--temperature", "0", "--json", ...args];
-  const output = await run(process.execPath, command, { cwd: workspace, env: { ...process.env, STEWARD_HOME: home } });
+  const output = await run(process.execPath, command, { cwd: workspace, env: embeddedEnv(home) });
   const events = output.trim().split("\n");
   const {
     at,

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { CannotSetUp, liveFolder, liveProgram, run, startOllama } from "./live-setup.mjs";
+import { CannotSetUp, embeddedEnv, liveFolder, liveProgram, run, startOllama } from "./live-setup.mjs";
 
 const HUB = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
 const SETTINGS_FILES = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"];
@@ -79,6 +79,6 @@ export async function liveEngine(gguf) {
   const home = path.join(liveFolder, "home");
   const program = path.resolve(import.meta.dirname, "../dist/steward.cjs");
   const firstUse = [program, "run", "--graph", "chat", "--model", gguf, "--max-tokens", "1", "hello"];
-  await run(process.execPath, firstUse, { env: { ...process.env, STEWARD_HOME: home } });
+  await run(process.execPath, firstUse, { env: embeddedEnv(home) });
   return path.join(home, "engine");
 }

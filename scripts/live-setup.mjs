@@ -10,6 +10,9 @@ import { promisify } from "node:util";
 
 export const liveFolder = process.env.STEWARD_LIVE || path.join(os.homedir(), ".cache", "steward-live");
 
+/** For a run of the embedded engine. With LLM_BASE_URL set, `--model x.gguf` would name a model of that server. */
+export const embeddedEnv = (home) => ({ ...process.env, STEWARD_HOME: home, LLM_BASE_URL: undefined });
+
 /** Something that this machine cannot get or do, said in a sentence. */
 export class CannotSetUp extends Error {}
 
