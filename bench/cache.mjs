@@ -80,7 +80,7 @@ const agents = {
   async "stock loop"(url) {
     const { openApp, rightsFrom, EVERYDAY_TOOLS } = await loadSource("src/index.ts", "graphs/assistant.ts");
     const services = await openApp({ home: path.join(root, "stock") });
-    const scope = { workspace, rights: rightsFrom(services.config), emit() {} };
+    const scope = { run: "stock", workspace, rights: rightsFrom(services.config), emit() {} };
     const tools = await stockTools(services, scope, EVERYDAY_TOOLS);
     await services.close();
     const graph = stockLoop({ model: stockModel({ model: "live", configuration: { baseURL: url } }), tools });

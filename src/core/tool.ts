@@ -29,6 +29,8 @@ export interface ToolFiles {
   isPrivate(path: string): boolean;
   /** The existing path that a missing one probably means, looked for in the granted folders only. */
   suggest(path: string): string | undefined;
+  /** What is there instead of a missing path, within the same bounds. */
+  beside(path: string): string[];
   /** Atomic; makes missing folders. */
   write(path: string, content: Uint8Array): Promise<void>;
   /** Makes missing folders and never overwrites. Gives the moves that failed. */

@@ -12,7 +12,7 @@ import { raiseLabel } from "../policy/labels.ts";
 import { isPrivatePath, runsLater, SECRET_FOLDERS } from "../policy/places.ts";
 import { entryPath, realPath, typedPath } from "../system/paths.ts";
 import { FileChanger } from "./file-changer.ts";
-import { nearestPath } from "./nearest-path.ts";
+import { nearestPath, pathsBeside } from "./nearest-path.ts";
 import type { GateServices } from "./situation.ts";
 
 type Access = "read" | "write" | "delete";
@@ -71,6 +71,7 @@ export function filesFor({ config, store, home }: GateServices, situation: Situa
     locate,
     isPrivate: leadsToPrivate,
     suggest: (path) => nearestPath(path, situation, isPrivate),
+    beside: (path) => pathsBeside(path, situation, isPrivate),
     reaches(path) {
       try {
         return covered(realPath(path, workspace), "read");

@@ -11,16 +11,32 @@ const MOST_ENTRIES = 3000;
 const nearestName = (name: string, names: string[]): string | undefined =>
   nearest(name, names) ?? names.find((other) => parse(other).name === parse(name).name);
 
-/** The existing path that a missing one probably means. Only granted folders are looked into, and no private one. */
-export function nearestPath(
-  path: string,
-  situation: Situation,
-  isPrivate: (path: string) => boolean,
-): string | undefined {
-  const { workspace, stewardHome } = situation;
+type IsPrivate = (path: string) => boolean;
+
+/** Only granted folders are looked into, and no private one. */
+function sightOf(situation: Situation, isPrivate: IsPrivate) {
   const granted = (place: string): boolean =>
-    !isInside(place, stewardHome) && grantedFolders(situation).some((folder) => isInside(place, folder));
-  const visible = (folder: string): boolean => granted(folder) && (situation.labels.private || !isPrivate(folder));
+    !isInside(place, situation.stewardHome) && grantedFolders(situation).some((folder) => isInside(place, folder));
+  const visible = (place: string): boolean => granted(place) && (situation.labels.private || !isPrivate(place));
+  return { granted, visible };
+}
+
+/** What the last existing folder on the way to a missing path holds, without hidden or private entries. */
+export function pathsBeside(path: string, situation: Situation, isPrivate: IsPrivate): string[] {
+  const { workspace } = situation;
+  const { visible } = sightOf(situation, isPrivate);
+  let folder = dirname(realPath(path, workspace));
+  while (!entryAt(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  return (visible(folder) ? entriesOf(folder) : [])
+    .slice(0, MOST_ENTRIES)
+    .filter(({ name }) => !name.startsWith(".") && visible(join(folder, name)))
+    .map((entry) => displayPath(join(folder, entry.name), workspace) + (entry.isDirectory() ? "/" : ""));
+}
+
+/** The existing path that a missing one probably means. */
+export function nearestPath(path: string, situation: Situation, isPrivate: IsPrivate): string | undefined {
+  const { workspace } = situation;
+  const { granted, visible } = sightOf(situation, isPrivate);
 
   function respelled(wanted: string): string | undefined {
     if (entryAt(wanted)) return wanted;

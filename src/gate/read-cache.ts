@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import type { ToolFiles, ToolResult } from "../core/tool.ts";
+import { entryAt } from "../system/paths.ts";
 
 const MOST_ENTRIES = 64;
 
@@ -21,14 +22,17 @@ export class ReadCache {
     if (known && fresh.every(Boolean)) return known.result;
 
     const sources = new Map<string, string>();
+    let isLasting = true;
     const open = async (path: string): Promise<string> => {
       const real = await files.open(path);
+      // A folder's version does not show a new file in a subfolder.
+      if (entryAt(real)?.isDirectory()) isLasting = false;
       sources.set(path, versionOf(real));
       return real;
     };
     const result = await read({ ...files, open });
     this.#entries.delete(key);
-    if (result.ok !== false && sources.size) this.#entries.set(key, { result, sources });
+    if (result.ok !== false && sources.size && isLasting) this.#entries.set(key, { result, sources });
     for (const oldest of this.#entries.keys()) if (this.#entries.size > MOST_ENTRIES) this.#entries.delete(oldest);
     return result;
   }

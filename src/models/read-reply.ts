@@ -13,7 +13,7 @@ function callOf({ name, args: raw, extra }: RawCall, isCut: boolean): Omit<ToolC
   // No arguments at all are right for some tools, unless the reply ended before they began.
   const args = typeof raw === "string" ? (raw.trim() || !isCut ? parseArguments(raw) : undefined) : raw;
   if (args) return { name, args, ...(extra && { extra }) };
-  const problem = isCut ? "it was cut off at the token limit" : "its arguments are not a whole JSON object";
+  const problem = isCut ? "it was cut off at the token limit." : "its arguments are not a whole JSON object.";
   return { name, args: {}, problem, ...(extra && { extra }) };
 }
 

@@ -7,6 +7,7 @@ import { t } from "../core/locale.ts";
 import type { ModelRequest } from "../core/model.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
+import { closingMessages } from "./closing.ts";
 import { spendStep } from "./limits.ts";
 import { isNudge, nudgeMessage, startsTurn, transcribe } from "./messages.ts";
 import { assemble, requestParts } from "./request.ts";
@@ -53,11 +54,12 @@ export const callModel =
     const callable = new Set(
       agent.findsTools ? (await services.tools.all(scope)).map(({ name }) => name) : agent.tools,
     );
+    const closing = closingMessages(services, agent, state, scope, parts);
     const request = {
       scope,
       needs: agent.needs,
-      messages: assemble(parts, state.summary),
-      tools: parts.tools,
+      messages: closing ?? assemble(parts, state.summary),
+      tools: closing ? [] : parts.tools,
       isTool: (name: string) => callable.has(name),
     };
 
@@ -74,6 +76,15 @@ export const callModel =
     await transcribe(services, scope, [reply]);
     const warn = (code: string, text: string): void => scope.emit({ type: "notice", level: "warning", code, text });
 
+    if (closing && !reply.tool_calls?.length) {
+      warn(
+        "loop",
+        t(
+          "The model was going in circles, so it was asked to answer from what it had found. The task may be unfinished.",
+          "模型陷入了循环，已让它根据现有结果作答。任务可能尚未完成。",
+        ),
+      );
+    }
     if (reply.response_metadata.finish_reason === "length") {
       warn(
         "truncated",

@@ -24,6 +24,9 @@ export function noteStep(scope: RunScope, callsAndResults: unknown): boolean {
   return repeats(scope) >= WARN_AT_REPEATS;
 }
 
+/** Whether one more repeat would stop the run. */
+export const isLastChance = (scope: RunScope): boolean => repeats(scope) === STOP_AT_REPEATS - 1;
+
 export function stopAt(limit: "steps" | "seconds" | "tokens", value: number): StewardError {
   const what = { steps: t("steps", "步"), seconds: t("seconds", "秒"), tokens: t("tokens", "个词元") }[limit];
   return new StewardError(

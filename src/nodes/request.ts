@@ -26,7 +26,7 @@ function render(message: BaseMessage, notes: Note[] = [], abandoned = false): Me
   return { ...plain, content: abandoned ? `${content}\n${prompt("notes/abandoned")}` : content };
 }
 
-function systemMessage({ config }: Services, agent: Agent, scope: RunScope): Message {
+export function systemMessage({ config }: Services, agent: Agent, scope: RunScope): Message {
   const persona = scope.task ? undefined : (scope.options.system ?? config.instructions);
   return { role: "system", content: [agent.prompt, persona].filter(Boolean).join("\n\n") };
 }

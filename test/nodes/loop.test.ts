@@ -122,6 +122,24 @@ test("alternating calls get a warning, then a stop that says what was done, and 
   expect(await services.runner.execute(end.run)).toMatchObject({ status: "done", text: "free" });
 });
 
+test("before the stop, a model that repeats itself is asked without tools to answer from what it found", async () => {
+  const { model, run } = await setUp((request) =>
+    request.tools ? call("read_file", { path: "a.txt" }) : "It says A.",
+  );
+  const { end, of } = await run("What is in a.txt?");
+  expect(end).toMatchObject({ status: "done", text: "It says A." });
+  expect(of("notice")).toContainEqual(expect.objectContaining({ code: "loop", level: "warning" }));
+  expect(model.requests).toHaveLength(5);
+  expect(model.requests[4].messages[1].content).toMatch(/^Results:\n> A\n\n.*What is in a.txt\?$/s);
+  await run("thanks");
+  expect(model.requests[5].tools.length).toBeGreaterThan(0);
+});
+
+test("a loop that found nothing is stopped, not answered", async () => {
+  const { run } = await setUp((request) => (request.tools ? call("read_file", { path: "none.pdf" }) : "A guess."));
+  expect((await run("go")).end.status).toBe("stopped");
+});
+
 test.each([{ steps: 2 }, { tokens: 1500 }, { seconds: 0.3 }])("the limit %o stops a run", async (limits) => {
   const { run } = await setUp((_request, index) => call("calculate", { expression: `${index} + 1` }));
   const { end } = await run("go", { options: { limits: { steps: 1000, ...limits } } });

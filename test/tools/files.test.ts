@@ -40,7 +40,46 @@ test("a missing path gets its nearest match, from granted folders only", async (
     delete_file: { path: "Notes .md" },
   }))
     expect(await say(name, args)).toContain('Did you mean "notes.md"?');
-  expect(await say("read_file", { path: "secret-plan.txt" })).toMatch(/does not exist\. Use list_files/);
+  expect(await say("read_file", { path: "secret-plan.txt" })).not.toMatch(/other|Did you mean/);
+});
+
+test("a made-up path gets the names that are there, unless they are hidden, private or many", async () => {
+  const many = Object.fromEntries(Array.from({ length: 13 }, (_, i) => [`many/${i}.txt`, "x"]));
+  const files = { "plan.md": "x", ".hidden": "x", "diary/june.md": "x", "trips/oslo.md": "x", ...many };
+  const { say } = await toolUser({ files, config: { permissions: { private_paths: ["diary"] } } });
+  const read = (path) => say("read_file", { path });
+  expect(await read("C:\\Users\\me\\file1.txt")).toMatch(/These do: "many\/", "plan.md", "trips\/"\.$/);
+  expect(await read("trips/2024/everything.csv")).toMatch(/These do: "trips\/oslo.md"\.$/);
+  for (const path of ["diary/everything.csv", "many/everything.csv"])
+    expect(await read(path)).toMatch(/Use list_files/);
+});
+
+test("a folder or a wildcard is read in one call, without what is hidden, private or outside", async () => {
+  const files = { "a.txt": "Apples\n", "乙.md": "梨", "c.bin": Buffer.from([1, 0, 0, 0, 2]), "sub/d.txt": "Dates" };
+  const { say, at } = await toolUser({
+    files: { ...files, "key.pem": "hush", ".hidden": "x", "../out/e.txt": "Elder" },
+  });
+  fs.symlinkSync(at("../out/e.txt"), at("link.txt"));
+  const all = await say("read_file", { path: "." });
+  expect(all).toMatch(
+    /^File a\.txt:\nApples\n\nFile c\.bin:\n\[.+\]\n\nFile 乙\.md:\n梨\n\n\[1 subfolders .+ \*\*\.\]\n\n\[1 private files skipped.+\]$/,
+  );
+  expect(await say("read_file", { path: "**" })).toContain("Dates");
+  expect(await say("read_file", { path: "**/*.txt" })).not.toContain("梨");
+  fs.writeFileSync(at("sub/f.txt"), "Figs");
+  expect(await say("read_file", { path: "**/*.txt" })).toContain("Figs");
+  expect(await say("read_file", { path: "*.pdf" })).toMatch(/has no file to read/);
+  expect(await say("read_file", { path: "../out/*" })).toMatch(/outside the workspace/);
+});
+
+test("files that a wildcard matches share the room, and those left out are counted", async () => {
+  const names = Array.from({ length: 60 }, (_, i) => `${String(i).padStart(2, "0")}.txt`);
+  const { say } = await toolUser({ files: Object.fromEntries(names.map((name) => [name, "a line\n".repeat(500)])) });
+  const text = await say("read_file", { path: "*.txt" });
+  const shown = text.match(/^File /gm).length;
+  expect(shown).toBeGreaterThan(10);
+  expect(text.match(/call again with offset/g)).toHaveLength(shown);
+  expect(text).toContain(`[${60 - shown} more files did not fit.`);
 });
 
 test("many files move in one call, and nothing is overwritten", async () => {

@@ -2,11 +2,20 @@ import { StewardError } from "../../core/errors.ts";
 import type { ToolFiles } from "../../core/tool.ts";
 import { entryAt } from "../../system/paths.ts";
 
-export function missing(path: string, files: ToolFiles): StewardError {
+const MOST_NAMED = 12;
+
+/** Naming what is there saves a request, and a small model seldom lists a folder when told to. */
+function remedyFor(path: string, files: ToolFiles): string {
   const meant = files.suggest(path);
-  const remedy = meant ? `Did you mean "${meant}"?` : 'Use list_files on "." to see what is there.';
-  return new StewardError("not_found", `"${path}" does not exist.`, remedy);
+  if (meant) return `Did you mean "${meant}"?`;
+  const others = files.beside(path);
+  return others.length && others.length <= MOST_NAMED
+    ? `These do: ${others.map((other) => JSON.stringify(other)).join(", ")}.`
+    : 'Use list_files on "." to see what is there.';
 }
+
+export const missing = (path: string, files: ToolFiles): StewardError =>
+  new StewardError("not_found", `"${path}" does not exist.`, remedyFor(path, files));
 
 /** The real path of something that must be there. */
 export function existing(path: string, files: ToolFiles): string {
