@@ -16,17 +16,20 @@ const GROUPS: [names: string[], load: Group][] = [
   [["threads"], () => import("./commands/threads.ts")],
   [["approvals", "approve", "deny"], () => import("./commands/approvals.ts")],
   [["undo", "audit"], () => import("./commands/journal.ts")],
-  [["models", "doctor"], () => import("./commands/models.ts")],
+  [["models"], () => import("./commands/models.ts")],
+  [["doctor"], () => import("./commands/doctor.ts")],
   [["eval"], () => import("./commands/eval.ts")],
   [["memory"], () => import("./commands/memory.ts")],
   [["learn"], () => import("./commands/learn.ts")],
   [["skills"], () => import("./commands/skills.ts")],
-  [["organize", "meeting", "tasks"], () => import("./commands/workflows.ts")],
+  [["organize", "meeting"], () => import("./commands/workflows.ts")],
+  [["tasks"], () => import("./commands/tasks.ts")],
   [["schedule", "inbox"], () => import("./commands/schedule.ts")],
   [["worker"], () => import("./commands/worker.ts")],
   [["serve"], () => import("./commands/serve.ts")],
   [["trace"], () => import("./commands/trace.ts")],
-  [["plan", "database"], () => import("./commands/team.ts")],
+  [["plan"], () => import("./commands/plan.ts")],
+  [["database"], () => import("./commands/database.ts")],
 ];
 
 const version = (): string => JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version;

@@ -3,9 +3,7 @@ import { hasCode } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import type { Services } from "../services.ts";
 import { type Finding, failed } from "./finding.ts";
-import { checkModels, type ModelOptions } from "./models.ts";
-
-export type DoctorOptions = ModelOptions;
+import { checkModels, type DoctorOptions } from "./models.ts";
 
 /** To add a check, write a file that exports `checks` and name it here. */
 const CHECKS: Record<string, () => Promise<{ checks(services: Services): Promise<Finding[]> }>> = {

@@ -7,6 +7,8 @@ export type Finding = { subject: string; text: string } & (
   | { level: "warning" | "problem"; remedy: string }
 );
 
+export const MARKS = { ok: "✓", warning: "!", problem: "✗" };
+
 export const fine = (subject: string, text: string): Finding => ({ level: "ok", subject, text });
 
 /** Steward works, but less well than it could. */

@@ -13,7 +13,7 @@ import { checkSpeed } from "./model/speed.ts";
 import { checkToolCall } from "./model/tool-call.ts";
 import { checkWindow } from "./model/window.ts";
 
-export interface ModelOptions {
+export interface DoctorOptions {
   model?: string;
   localOnly?: boolean;
 }
@@ -61,7 +61,7 @@ async function checkEmbedding({ models }: Services, name: string, localOnly: boo
 }
 
 /** Tests each model with real requests, and refreshes what Steward has learnt about it. */
-export async function* checkModels(services: Services, options: ModelOptions): AsyncGenerator<Finding> {
+export async function* checkModels(services: Services, options: DoctorOptions): AsyncGenerator<Finding> {
   const { embedding, permissions } = services.config;
   const localOnly = Boolean(options.localOnly) || permissions.local_only;
   let models: Model[];

@@ -6,13 +6,11 @@ import type { Config } from "../../config/schema.ts";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { CAPABILITIES } from "../../core/model.ts";
-import type { DoctorOptions } from "../../doctor/doctor.ts";
 import { addModel } from "../../models/add-model.ts";
 import { isWeights, seemsLocal, serverName, shownAddress } from "../../models/address.ts";
 import { unconfigured } from "../../models/discover.ts";
 import { findRunning, isSameModel } from "../../models/survey.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
-
 import { registerDownload } from "./models-download.ts";
 
 interface AddOptions {
@@ -111,31 +109,6 @@ async function add(name: string, { apiKeyEnv, ...given }: AddOptions): Promise<v
   );
 }
 
-async function doctor({ json, ...options }: DoctorOptions & { json?: boolean }): Promise<void> {
-  const { examine } = await import("../../doctor/doctor.ts");
-  const marks = { ok: "✓", warning: "!", problem: "✗" };
-  const counts = { ok: 0, warning: 0, problem: 0 };
-  let subject = "";
-  for await (const finding of examine(options)) {
-    counts[finding.level]++;
-    if (json) printJson(finding);
-    else {
-      if (finding.subject !== subject) print(finding.subject);
-      print(`  ${marks[finding.level]} ${finding.text.replaceAll("\n", "\n    ")}`);
-      if (finding.level !== "ok") print(`    → ${finding.remedy}`);
-    }
-    subject = finding.subject;
-  }
-  if (!json)
-    print(
-      t(
-        `\nProblems: ${counts.problem}. Warnings: ${counts.warning}.`,
-        `\n问题 ${counts.problem} 个，警告 ${counts.warning} 个。`,
-      ),
-    );
-  if (counts.problem) process.exitCode = 1;
-}
-
 export function register(program: Command): void {
   const models = program.command("models").description(t("list and add models", "列出和添加模型"));
   models
@@ -163,11 +136,4 @@ export function register(program: Command): void {
     .option("--context <tokens>", t("its window", "上下文窗口大小"), Number)
     .action(add);
   registerDownload(models);
-  program
-    .command("doctor")
-    .description(t("test the models, the configuration and the database", "检查模型、配置和数据库"))
-    .option("--model <name>", t("test only this model", "只检查这个模型"))
-    .option("--local-only", t("leave cloud models out", "不检查云端模型"))
-    .option("--json", t("print one finding a line, as JSON", "每行输出一条 JSON 结果"))
-    .action(doctor);
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { explain, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Finding } from "../../doctor/finding.ts";
+import { type Finding, MARKS } from "../../doctor/finding.ts";
 import { checkInstalled, checkNeeds } from "../../doctor/skills.ts";
 import { specOf } from "../../gate/arguments.ts";
 import type { Services } from "../../services.ts";
@@ -53,7 +53,7 @@ async function show(services: Services, name: string): Promise<void> {
 }
 
 const describe = (finding: Finding): string =>
-  `${{ ok: "✓", warning: "!", problem: "✗" }[finding.level]} ${finding.subject}: ${finding.text}${"remedy" in finding ? ` ${finding.remedy}` : ""}`;
+  `${MARKS[finding.level]} ${finding.subject}: ${finding.text}${"remedy" in finding ? ` ${finding.remedy}` : ""}`;
 
 async function add(services: Services, path: string): Promise<void> {
   const skill = await installSkill(services.home, path);

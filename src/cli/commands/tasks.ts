@@ -31,7 +31,7 @@ const withDetails = (command: Command): Command =>
     .option("--owner <name>", t("who does it", "负责人"))
     .option("--due <day>", t('the deadline, such as "next Friday"', "截止日期，如“下周五”"));
 
-export function registerTasks(program: Command): void {
+export function register(program: Command): void {
   const tasks = program.command("tasks").description(t("your to-do list", "待办清单"));
   const all = (): Option => new Option("-a, --all", t("the finished ones too", "包括已完成的"));
   tasks

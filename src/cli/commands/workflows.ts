@@ -7,7 +7,6 @@ import { existingFile, existingFolder, word } from "../arguments.ts";
 import { addResumeOptions, type RunFlags, requestFrom } from "../run-options.ts";
 import { present } from "../terminal/present.ts";
 import { withApp } from "../with-app.ts";
-import { registerTasks } from "./tasks.ts";
 
 const shown = (path: string): string => displayPath(path, process.cwd());
 
@@ -48,6 +47,4 @@ export function register(program: Command): void {
       .option("--date <day>", t("the meeting's date (default: from the file)", "会议日期（默认从文件中读取）"), word)
       .option("-o, --out <file>", t("also write a .md or .ics file", "同时写入 .md 或 .ics 文件"), word),
   ).action(meeting);
-
-  registerTasks(program);
 }
