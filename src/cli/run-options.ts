@@ -36,22 +36,35 @@ export const plainJsonOption = (): Option => new Option("--json", t("print JSON"
 export const graphOption = (): Option =>
   new Option("--graph <name>", t("the graph to run (default: assistant)", "要运行的图（默认 assistant）"));
 
+export const modelOption = (): Option =>
+  new Option("-m, --model <name>", t("the model to use", "使用的模型")).argParser(word);
+
+export const temperatureOption = (): Option =>
+  new Option("--temperature <n>", t("sampling temperature, 0 to 2", "采样温度，0 到 2")).argParser(temperature);
+
+export const maxTokensOption = (): Option =>
+  new Option("--max-tokens <n>", t("the longest reply, in tokens", "单次回复的词元上限")).argParser(count);
+
+export const allowOption = (): Option =>
+  new Option("--allow <dir>", t("grant another folder; may be repeated", "授权另一个文件夹，可重复")).argParser(
+    each(existingFolder),
+  );
+
+export const localOnlyOption = (): Option =>
+  new Option("--local-only", t("open no outside connection", "不建立任何外部连接"));
+
 /** The flags that a run can also be given later, when it is resumed. */
 export const addResumeOptions = (command: Command): Command =>
   command
-    .option("-m, --model <name>", t("the model to use", "使用的模型"), word)
-    .option("--temperature <n>", t("sampling temperature, 0 to 2", "采样温度，0 到 2"), temperature)
-    .option("--max-tokens <n>", t("the longest reply, in tokens", "单次回复的词元上限"), count)
+    .addOption(modelOption())
+    .addOption(temperatureOption())
+    .addOption(maxTokensOption())
     .option("--think", t("let the model think first", "让模型先思考"))
     .option("--no-think", t("answer without thinking", "不思考，直接回答"))
-    .option(
-      "--allow <dir>",
-      t("grant another folder; may be repeated", "授权另一个文件夹，可重复"),
-      each(existingFolder),
-    )
+    .addOption(allowOption())
     .option("-y, --yes", t("answer confirmations; grants no folder or host", "自动确认；不会授权文件夹或主机"))
     .option("--read-only", t("change nothing", "只读，不做任何改动"))
-    .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
+    .addOption(localOnlyOption())
     .option("--limit-steps <n>", t("stop after this many model requests", "模型请求达到此次数后暂停"), count)
     .option("--limit-seconds <n>", t("stop after this many seconds", "达到此秒数后暂停"), seconds)
     .option("--limit-tokens <n>", t("stop after this many tokens in all", "词元总数达到此值后暂停"), count)

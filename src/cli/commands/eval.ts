@@ -11,10 +11,10 @@ import { named, sample } from "../../eval/sample.ts";
 import { scoresOf } from "../../eval/summary.ts";
 import { everydayTasks, readTasks } from "../../eval/tasks.ts";
 import type { Owner, Result, TrialOptions } from "../../eval/trial.ts";
-import { count, each, existingFile, seconds, temperature, word } from "../arguments.ts";
+import { count, each, existingFile, seconds, word } from "../arguments.ts";
 import { failureText, modelsOf, resultLine, scoreText } from "../eval-report.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
-import { plainJsonOption } from "../run-options.ts";
+import { maxTokensOption, plainJsonOption, temperatureOption } from "../run-options.ts";
 import { EXIT_CODES, untilInterrupted, watcherOf } from "../terminal/present.ts";
 import { canAsk, Questions } from "../terminal/questions.ts";
 import { openView } from "../terminal/view.ts";
@@ -130,9 +130,9 @@ export function register(program: Command): void {
     )
     .option("--task <id>", t("only this case; may be repeated", "只评测此用例，可重复"), each(word))
     .option("--list", t("list the cases and run none", "只列出用例，不运行"))
-    .option("--temperature <n>", t("sampling temperature, 0 to 2", "采样温度，0 到 2"), temperature)
+    .addOption(temperatureOption())
     .option("--think", t("let the model think first", "让模型先思考"))
-    .option("--max-tokens <n>", t("the longest reply, in tokens", "单次回复的词元上限"), count)
+    .addOption(maxTokensOption())
     .option("--limit-steps <n>", t("model requests for each message", "每条消息的模型请求次数上限"), count, 15)
     .option("--limit-seconds <n>", t("seconds for each message", "每条消息的秒数上限"), seconds)
     .option("-y, --yes", t("agree to download the model", "同意下载模型"))

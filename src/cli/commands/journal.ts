@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
@@ -80,7 +80,7 @@ export function register(program: Command): void {
     .option("--outbound", t("only what left this machine", "只列出发往外部的"))
     .option("--thread <id>", t("only this thread's", "只列出此对话的"))
     .option("--run <id>", t("only this run's", "只列出此次运行的"))
-    .addOption(new Option("--limit <n>", t("the last this many", "只列出最近的若干条")).argParser(count).default(1000))
+    .option("--limit <n>", t("the last this many", "只列出最近的若干条"), count, 1000)
     .option("--json", t("print one object a line", "每行输出一个 JSON 对象"))
     .action((flags: AuditFlags) => withApp((services) => audit(services, flags)));
 }

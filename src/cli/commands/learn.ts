@@ -8,9 +8,9 @@ import { describeLesson, describeVerdict } from "../../learning/report.ts";
 import { latestScores } from "../../learning/scores.ts";
 import type { Rating } from "../../learning/tables.ts";
 import type { Services } from "../../services.ts";
-import { count, word } from "../arguments.ts";
+import { count } from "../arguments.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
-import { type RunFlags, requestFrom } from "../run-options.ts";
+import { localOnlyOption, maxTokensOption, modelOption, type RunFlags, requestFrom } from "../run-options.ts";
 import { present } from "../terminal/present.ts";
 import { withApp } from "../with-app.ts";
 
@@ -55,9 +55,9 @@ export function register(program: Command): void {
     )
     .option("--tasks <n>", t("evaluation tasks for each proposal", "每条建议用几个评测任务检验"), count, USUAL.tasks)
     .option("--proposals <n>", t("the most proposals to try", "最多检验几条建议"), count, USUAL.proposals)
-    .option("-m, --model <name>", t("the model to use", "使用的模型"), word)
-    .option("--max-tokens <n>", t("the longest reply, in tokens", "单次回复的词元上限"), count)
-    .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
+    .addOption(modelOption())
+    .addOption(maxTokensOption())
+    .addOption(localOnlyOption())
     .option("--json", t("print JSON, here and in `list` and `scores`", "输出 JSON，也适用于 list 和 scores"))
     .action((flags) => withApp((services) => learn(services, flags)));
 

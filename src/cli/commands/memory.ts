@@ -14,6 +14,7 @@ import type { Services } from "../../services.ts";
 import { count, existingFile } from "../arguments.ts";
 import { spellControls } from "../control-codes.ts";
 import { print, printError, printJson, printTable, writeRaw } from "../output.ts";
+import { plainJsonOption } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 type Flags = { json?: boolean };
@@ -153,13 +154,12 @@ export function register(program: Command): void {
     .description(t("see and change what Steward remembers", "查看和修改 Steward 的记忆"));
   const command = (usage: string, english: string, chinese: string): Command =>
     memory.command(usage).description(t(english, chinese));
-  const json = (): Option => new Option("--json", t("print JSON", "输出 JSON"));
   const limit = (usual: number): Option =>
     new Option("--limit <n>", t("how many to show", "显示条数")).argParser(count).default(usual);
 
   command("add <text...>", "save a fact", "保存一条事实")
     .option("--private", t("keep it on local models", "只供本地模型使用"))
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((words: string[], flags: Flags & { private?: boolean }) =>
       withApp(async (app) => showAdded(app, await memories.addMemory(app, words.join(" "), flags), flags)),
     );
@@ -169,26 +169,26 @@ export function register(program: Command): void {
     "检索全部记忆；- 表示从标准输入逐行读取",
   )
     .addOption(limit(10))
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((words, flags) => withApp((app) => search(app, words, flags)));
   command("list", "list the latest memories", "列出最近的记忆")
     .addOption(new Option("--kind <kind>", t("only this kind", "只列出这一类")).choices(KINDS))
     .addOption(limit(100))
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((flags) => withApp(async (app) => show(await memories.listMemories(app, flags), flags)));
   command("edit <id> <text...>", "supersede a fact with a new one", "用新内容取代一条事实")
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((id: string, words: string[], flags: Flags) =>
       withApp(async (app) => showAdded(app, await memories.editMemory(app, id, words.join(" ")), flags)),
     );
   command("history <id>", "list a fact's versions", "列出一条事实的各个版本")
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((id, flags) => withApp(async (app) => show(await memories.memoryHistory(app, id), flags)));
   command("restore <id>", "make a superseded fact stand again", "恢复一条被取代的事实")
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((id, flags) => withApp(async (app) => show([await memories.restoreMemory(app, id)], flags)));
   command("forget <id>", "erase a memory and its earlier versions", "彻底删除一条记忆及其旧版本")
-    .addOption(json())
+    .addOption(plainJsonOption())
     .action((id, flags) => withApp((app) => forget(app, id, flags)));
   command("import", "read JSON lines or Markdown", "导入 JSON Lines 或 Markdown")
     .argument("<file>", t("the file", "要导入的文件"), existingFile)

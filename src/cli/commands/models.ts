@@ -11,6 +11,7 @@ import { isWeights, seemsLocal, serverName, shownAddress } from "../../models/ad
 import { unconfigured } from "../../models/discover.ts";
 import { findRunning, isSameModel } from "../../models/survey.ts";
 import { print, printError, printJson, printTable } from "../output.ts";
+import { plainJsonOption } from "../run-options.ts";
 import { registerDownload } from "./models-download.ts";
 
 interface AddOptions {
@@ -114,7 +115,7 @@ export function register(program: Command): void {
   models
     .command("list", { isDefault: true })
     .description(t("list the models that are configured or found running", "列出已配置的和正在运行的模型"))
-    .option("--json", t("print JSON", "输出 JSON"))
+    .addOption(plainJsonOption())
     .action(list);
   models
     .command("add")

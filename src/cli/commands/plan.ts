@@ -7,7 +7,7 @@ import type { Services } from "../../services.ts";
 import { planText } from "../../team/planner.ts";
 import { existingFolder, word } from "../arguments.ts";
 import { print, printError } from "../output.ts";
-import { type RunFlags, requestFrom } from "../run-options.ts";
+import { localOnlyOption, modelOption, type RunFlags, requestFrom } from "../run-options.ts";
 import { EXIT_CODES } from "../terminal/present.ts";
 import { withApp } from "../with-app.ts";
 
@@ -63,7 +63,7 @@ export function register(program: Command): void {
     .argument("[goal...]", t("what the plan is for", "计划的目标"))
     .option("--from <thread>", t("the plan that this thread last ran", "取出该对话最近执行的计划"), word)
     .option("-o, --out <file>", t("save it in a new file", "保存到新文件"), newFile)
-    .option("-m, --model <name>", t("the model to use", "使用的模型"), word)
-    .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
+    .addOption(modelOption())
+    .addOption(localOnlyOption())
     .action(plan);
 }

@@ -5,8 +5,9 @@ import { t } from "../../core/locale.ts";
 import { staysHere } from "../../server/addresses.ts";
 import { agentToken, loadToken } from "../../server/token.ts";
 import type { Services } from "../../services.ts";
-import { each, existingFile, existingFolder } from "../arguments.ts";
+import { existingFile } from "../arguments.ts";
 import { print, printError, writeRaw } from "../output.ts";
+import { allowOption, localOnlyOption } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 interface Flags {
@@ -103,12 +104,8 @@ export function register(program: Command): void {
     .option("--cert <file>", t("serve HTTPS with this PEM certificate", "用此 PEM 证书提供 HTTPS"), existingFile)
     .option("--key <file>", t("the certificate's PEM key", "证书的 PEM 私钥"), existingFile)
     .option("--new-token", t("replace the token, which unpairs every device", "更换令牌，所有设备需重新配对"))
-    .option(
-      "--allow <dir>",
-      t("grant another folder; may be repeated", "授权另一个文件夹，可重复"),
-      each(existingFolder),
-    )
+    .addOption(allowOption())
     .option("--read-only", t("its runs change nothing", "经此服务发起的任务只读"))
-    .option("--local-only", t("open no outside connection", "不建立任何外部连接"))
+    .addOption(localOnlyOption())
     .action((flags: Flags) => withApp((services) => serve(services, flags), flags));
 }

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
@@ -101,7 +101,7 @@ export function register(program: Command): void {
     .command("list", { isDefault: true })
     .description(t("list threads, latest first", "列出对话，最近的在前"))
     .option("--here", t("only this folder's", "只列出本文件夹的"))
-    .addOption(new Option("--limit <n>", t("at most this many", "最多列出的数量")).argParser(count).default(50))
+    .option("--limit <n>", t("at most this many", "最多列出的数量"), count, 50)
     .addOption(plainJsonOption())
     .action((flags: Flags) => withApp((services) => list(services, flags)));
   threads

@@ -6,6 +6,7 @@ import { buildTrace, flatten, formatDuration, isMoment, type Span, type Trace } 
 import type { Services } from "../../services.ts";
 import type { Run } from "../../storage/runs.ts";
 import { formatTable, localTime, print, printJson } from "../output.ts";
+import { plainJsonOption } from "../run-options.ts";
 import { withApp } from "../with-app.ts";
 
 interface Flags {
@@ -99,6 +100,6 @@ export function register(program: Command): void {
       t("a run, or a thread for its last run (default: the latest)", "运行编号或对话编号（默认最近一次）"),
     )
     .option("-v, --verbose", t("show each call's input and output", "显示每次调用的输入和输出"))
-    .option("--json", t("print JSON", "输出 JSON"))
+    .addOption(plainJsonOption())
     .action((id: string | undefined, flags: Flags) => withApp((services) => trace(services, id, flags)));
 }
