@@ -2,6 +2,9 @@ import type { Capability, Usage } from "./model.ts";
 
 export type RunStatus = "done" | "failed" | "waiting" | "stopped" | "cancelled";
 
+/** For a stored run's status: it has neither ended nor stopped to ask. */
+export const isActive = ({ status }: { status: string }): boolean => status === "queued" || status === "running";
+
 export interface FileChange {
   kind: "create" | "modify" | "delete" | "move" | "folder";
   path: string;
@@ -65,3 +68,5 @@ export type EventBody =
 
 /** The one union behind the terminal, `--json`, SSE, traces and scoring. `task` names the worker's task it came from. */
 export type RunEvent = EventBody & { at: number; task?: string };
+
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;

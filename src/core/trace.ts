@@ -1,4 +1,4 @@
-import type { RunEvent } from "./events.ts";
+import type { EventOf, RunEvent } from "./events.ts";
 import type { Usage } from "./model.ts";
 
 /** A call, or with `ms` 0 a moment. Times count working time only: a wait for approval takes none. */
@@ -30,8 +30,6 @@ export interface Trace {
   curve: TokenPoint[];
   usage: Required<Usage>;
 }
-
-type Of<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 class Builder {
   readonly trace: Trace = { ms: 0, spans: [], curve: [], usage: { input: 0, output: 0, cached: 0 } };
@@ -123,7 +121,7 @@ class Builder {
     this.#open.delete(span);
   }
 
-  #endModel(event: Of<"model_finished">): void {
+  #endModel(event: EventOf<"model_finished">): void {
     const { model, usage, window, input, firstTokenMs } = event;
     const [started] =
       [...this.#open].find(([span, task]) => span.kind === "model" && span.name === model && task === event.task) ?? [];

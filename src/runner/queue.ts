@@ -1,9 +1,8 @@
 import { CompiledQuery, type Generated, type Kysely, sql } from "kysely";
 import PgBoss from "pg-boss";
-import { StewardError } from "../core/errors.ts";
-import { t } from "../core/locale.ts";
 import type { Services } from "../services.ts";
 import type { Db } from "../storage/database.ts";
+import { noSuchRun } from "../storage/runs.ts";
 import type { Tables } from "../storage/tables.ts";
 
 export const QUEUE = "runs";
@@ -11,7 +10,7 @@ export const QUEUE = "runs";
 const EXPIRE_HOURS = 23;
 
 /** What pg-boss does not know about a job: its thread, for order, and the process that has it, for noticing a death. */
-export interface DeliveryTable {
+interface DeliveryTable {
   seq: Generated<number>;
   run: string;
   thread: string;
@@ -83,7 +82,7 @@ function senderOn(db: Db): Promise<PgBoss> {
 
 export async function enqueue({ store }: Services, id: string, interactive: boolean): Promise<void> {
   const run = await store.runs.get(id);
-  if (!run) throw new StewardError("not_found", t(`There is no run ${id}.`, `没有编号为 ${id} 的运行。`));
+  if (!run) throw noSuchRun(id);
   const boss = await senderOn(store.db);
   await queueDb(store.db)
     .transaction()

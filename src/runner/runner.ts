@@ -10,7 +10,7 @@ import { newBudget } from "../policy/rights.ts";
 import type { Services } from "../services.ts";
 import { clarifyStorageError } from "../storage/failures.ts";
 import { PERSON_WAITS, type Release, threadLease } from "../storage/leases.ts";
-import type { Run } from "../storage/runs.ts";
+import { noSuchRun, type Run } from "../storage/runs.ts";
 import { clockNotice } from "./clock.ts";
 import { drive } from "./drive.ts";
 import { EventLog } from "./event-log.ts";
@@ -50,7 +50,7 @@ export class LocalRunner implements Runner {
   async execute(id: string, watcher: Watcher = {}): Promise<RunFinished> {
     const { store } = this.#services;
     const run = await store.runs.get(id);
-    if (!run) throw new StewardError("not_found", t(`There is no run ${id}.`, `没有编号为 ${id} 的运行。`));
+    if (!run) throw noSuchRun(id);
     const ended = (outcome: Outcome): RunFinished => ({
       type: "run_finished",
       run: id,

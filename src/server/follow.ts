@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isActive } from "../core/events.ts";
 import { threadLease } from "../storage/leases.ts";
 import type { Run, StoredEvent } from "../storage/runs.ts";
 import type { ServerContext } from "./context.ts";
@@ -14,7 +15,7 @@ const LAST_EVENT_POLLS = 20;
 /** The stored status cannot say that a run is about to be taken up again, or that its process has died. */
 export async function statusOf({ services: { store }, queue }: ServerContext, run: Run): Promise<RunHead["status"]> {
   if (queue.pending(run.id)) return run.status === "queued" ? "queued" : "running";
-  if (run.status !== "queued" && run.status !== "running") return run.status;
+  if (!isActive(run)) return run.status;
   // On PostgreSQL another worker takes over from a dead one.
   if (store.dialect !== "sqlite" || Date.now() - Date.parse(run.started) < NEW_RUN_MS) return run.status;
   const lease = threadLease(run.thread);
@@ -22,8 +23,6 @@ export async function statusOf({ services: { store }, queue }: ServerContext, ru
   const status = (await store.runs.get(run.id))?.status;
   return status === undefined || status === run.status ? "interrupted" : status;
 }
-
-export const isActive = (status: RunHead["status"]): boolean => status === "queued" || status === "running";
 
 /** Hundreds of queued runs may be followed at once, so a silent one is asked less often, at a tenth more delay. */
 const restAfter = (silentMs: number): number => Math.min(SLOWEST_POLL_MS, Math.max(POLL_MS, silentMs / 10));
@@ -42,7 +41,7 @@ export async function* follow(
   for (let idle = 0; idle < LAST_EVENT_POLLS && !signal?.aborted; ) {
     const closing = context.closing.aborted;
     const run = await runs.get(id);
-    const active = run && isActive(await statusOf(context, run));
+    const active = run && isActive({ status: await statusOf(context, run) });
     for (const stored of await runs.events(id, seen)) {
       [seen, last, heard] = [stored.seq, stored, Date.now()];
       yield stored;

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import type { RunEvent } from "../core/events.ts";
+import { isActive, type RunEvent } from "../core/events.ts";
 import { oneLine } from "../core/text.ts";
 import { buildTrace } from "../core/trace.ts";
 import { learningDb } from "../learning/tables.ts";
 import { receiptOf } from "../runner/receipt.ts";
 import type { Run } from "../storage/runs.ts";
 import type { ServerContext } from "./context.ts";
-import { isActive, statusOf } from "./follow.ts";
+import { statusOf } from "./follow.ts";
 import type { RunHead, RunTotals, RunView } from "./shapes.ts";
 
 export const headOf = async (context: ServerContext, run: Run): Promise<RunHead> => ({
@@ -43,7 +43,7 @@ export async function viewOf(context: ServerContext, run: Run): Promise<RunView>
   const events = joinPieces(stored.map(({ event }) => event));
   // A run that was killed, or left while it waited, has changes but never got to its receipt.
   const unreceipted =
-    undoable && !isActive(head.status) && head.status !== "waiting" && !events.some(({ type }) => type === "receipt");
+    undoable && !isActive(head) && head.status !== "waiting" && !events.some(({ type }) => type === "receipt");
   const receipt = unreceipted && (await receiptOf(store, run.id));
   if (receipt) events.push({ ...receipt, at: events.at(-1)?.at ?? 0 });
   const rated = await learningDb(store)

@@ -7,7 +7,7 @@ import { type JournalTable, now } from "./tables.ts";
 
 export type JournalRow = Selectable<JournalTable>;
 type Place = Pick<RunScope, "thread" | "run">;
-type Verdict = Pick<Insertable<JournalTable>, "decision" | "outcome" | "result" | "acts">;
+type Verdict = Pick<Insertable<JournalTable>, "decision" | "outcome" | "result" | "acts" | "host">;
 
 /** Every call, claimed before it acts and closed after, and all that left the machine. It is also the audit log. */
 export class Journal {
@@ -44,21 +44,8 @@ export class Journal {
   }
 
   /** Notes that something left this machine, before it does. `details` must hold no key. */
-  async sent({ thread, run }: Place, host: string, name: string, details: Record<string, unknown>): Promise<void> {
-    await this.#db
-      .insertInto("journal")
-      .values({
-        thread,
-        run,
-        call: newId(),
-        name,
-        args: JSON.stringify(details),
-        decision: "allowed",
-        outcome: "sent",
-        host,
-        at: now(),
-      })
-      .execute();
+  sent(place: Place, host: string, name: string, details: Record<string, unknown>): Promise<void> {
+    return this.record(place, { id: newId(), name, args: details }, { decision: "allowed", outcome: "sent", host });
   }
 
   /** The last `limit` rows, oldest first. */

@@ -1,5 +1,7 @@
 import type { Selectable } from "kysely";
+import { StewardError } from "../core/errors.ts";
 import type { RunEvent, RunFinished } from "../core/events.ts";
+import { t } from "../core/locale.ts";
 import type { RunRequest } from "../core/run.ts";
 import type { Db } from "./database.ts";
 import { now, type RunTable } from "./tables.ts";
@@ -9,6 +11,9 @@ export interface StoredEvent {
   seq: number;
   event: RunEvent;
 }
+
+export const noSuchRun = (id: string, remedy?: string): StewardError =>
+  new StewardError("not_found", t(`There is no run ${id}.`, `没有编号为 ${id} 的运行。`), remedy);
 
 const parsed = (row: Selectable<RunTable>): Run => ({ ...row, request: JSON.parse(row.request) });
 

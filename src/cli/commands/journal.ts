@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 import { undoRun } from "../../gate/undo.ts";
 import type { Services } from "../../services.ts";
+import { noSuchRun } from "../../storage/runs.ts";
 import { count } from "../arguments.ts";
 import { maskerFor } from "../masking.ts";
 import { localTime, print, printError, printJson, printTable } from "../output.ts";
@@ -21,13 +21,11 @@ interface AuditFlags {
 
 async function undo(services: Services, named: string | undefined, json?: boolean): Promise<void> {
   const { runs, changes } = services.store;
-  if (named && !(await runs.get(named)) && !(await changes.ofRun(named)).length) {
-    throw new StewardError(
-      "not_found",
-      t(`There is no run ${named}.`, `没有编号为 ${named} 的运行。`),
+  if (named && !(await runs.get(named)) && !(await changes.ofRun(named)).length)
+    throw noSuchRun(
+      named,
       t("`steward audit` shows each action's run.", "可用 steward audit 查看每个操作所属的运行。"),
     );
-  }
   const run = named ?? (await changes.latestRun("workspace", process.cwd()));
   const report = run ? await undoRun(services, run) : undefined;
   if (json) printJson(report ?? { reverted: [], skipped: [] });

@@ -1,5 +1,5 @@
 import { prompt } from "../../context/prompts.ts";
-import type { FileChange, RunEvent, RunFinished } from "../../core/events.ts";
+import type { EventOf, FileChange, RunEvent, RunFinished } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 
@@ -144,7 +144,7 @@ export class Narrator {
     return this.#telling.inChat ? error.replace(resume, "/resume") : error.replace(resume, () => `\n  ${resume}`);
   }
 
-  #receipt({ run, changes, total, actions }: Extract<RunEvent, { type: "receipt" }>): Line[] {
+  #receipt({ run, changes, total, actions }: EventOf<"receipt">): Line[] {
     const undo = this.#telling.inChat ? "/undo" : `steward undo ${run}`;
     const heading = t(`Changes (to revert: ${undo})`, `改动（撤销：${undo}）`);
     const names = [...new Set(actions)].join(", ");

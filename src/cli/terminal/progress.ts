@@ -1,6 +1,6 @@
-import type { RunEvent } from "../../core/events.ts";
+import type { EventOf } from "../../core/events.ts";
 
-export type Progress = Omit<Extract<RunEvent, { type: "progress" }>, "type" | "at">;
+export type Progress = Omit<EventOf<"progress">, "type" | "at">;
 
 const BAR = 20;
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { address } from "./address.ts";
 
 const textByName = (description: string) => z.record(z.string(), z.coerce.string()).default({}).describe(description);
-const address = z.url({ protocol: /^https?$/ });
 
 const mcpServer = z
   .strictObject({

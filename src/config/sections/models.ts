@@ -1,14 +1,12 @@
 import * as z from "zod";
 import { t } from "../../core/locale.ts";
 import { CAPABILITIES } from "../../core/model.ts";
+import { address } from "./address.ts";
 
 const model = z.strictObject({
   name: z.string().min(1).describe("What `--model` and reports call it"),
   api: z.enum(["openai", "ollama", "embedded"]).default("openai").describe("How it is reached"),
-  endpoint: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe("The server's base address"),
+  endpoint: address.optional().describe("The server's base address"),
   model: z.string().optional().describe("The server's name for it; for embedded, a GGUF path or hf: address"),
   api_key_env: z.string().optional().describe("The environment variable that holds its key"),
   location: z.enum(["local", "cloud"]).optional().describe("Absent: local only for loopback or embedded"),
@@ -49,7 +47,7 @@ export const modelSettings = {
     .describe("The model for work that none is listed for; absent: the first by priority"),
   classifier: z.string().optional().describe("A small model that reads each message to say what it needs"),
   discover: z
-    .array(z.url({ protocol: /^https?$/ }))
+    .array(address)
     .default(["http://127.0.0.1:8080/v1", "http://127.0.0.1:9931/v1", "http://127.0.0.1:1234/v1"])
     .describe("Where `steward models` looks for servers, beside Ollama"),
   embedding: reachable.optional().describe("An embedding model, for hybrid memory search"),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { address } from "./address.ts";
 
 export const WORKER_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
 
@@ -6,7 +7,7 @@ const workerName = z.string().regex(WORKER_NAME, "must be letters, digits, - and
 
 const remote = z.strictObject({
   name: workerName.describe("What plans call it"),
-  url: z.url({ protocol: /^https?$/ }).describe("The agent's base address, or that of its card"),
+  url: address.describe("The agent's base address, or that of its card"),
   description: z.string().min(1).describe("What it is good at, for the planner"),
   token_env: z.string().optional().describe("The environment variable that holds its bearer token"),
   skill: z.string().optional().describe("For another Steward, the graph to run; absent: its assistant"),

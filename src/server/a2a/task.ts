@@ -1,4 +1,5 @@
 import { Task } from "@a2a-js/sdk";
+import { isActive } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import type { Run } from "../../storage/runs.ts";
 import type { Store } from "../../storage/store.ts";
@@ -18,8 +19,7 @@ const STATES: Record<Run["status"], string> = {
   cancelled: "CANCELED",
 };
 
-export const isUnderWay = ({ status }: Run): boolean => status === "queued" || status === "running";
-export const hasEnded = (run: Run): boolean => !isUnderWay(run) && run.status !== "waiting";
+export const hasEnded = (run: Run): boolean => !isActive(run) && run.status !== "waiting";
 
 function remarkOn({ status, error }: Run, withheld: boolean): string | null {
   if (withheld)
@@ -34,7 +34,7 @@ function remarkOn({ status, error }: Run, withheld: boolean): string | null {
 export async function taskOf({ threads }: Store, run: Run): Promise<Task> {
   const withheld = hasEnded(run) && run.status !== "cancelled" && (await threads.labels(run.thread)).private;
   const contextId = run.thread.slice(THREAD_PREFIX.length);
-  const remark = isUnderWay(run) ? null : remarkOn(run, withheld);
+  const remark = isActive(run) ? null : remarkOn(run, withheld);
   return Task.fromJSON({
     id: run.id,
     contextId,

@@ -1,4 +1,4 @@
-import type { RunEvent } from "../../core/events.ts";
+import type { RunEvent, RunFinished } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
 
@@ -66,7 +66,7 @@ export class Reply {
     return { content };
   }
 
-  #conclude({ status, text, error }: Extract<RunEvent, { type: "run_finished" }>): Delta | undefined {
+  #conclude({ status, text, error }: RunFinished): Delta | undefined {
     if (status === "failed" || status === "cancelled") {
       this.error = error ?? t("The run was cancelled.", "任务已取消。");
       return undefined;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isActive } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import { undoRun } from "../../gate/undo.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
@@ -7,7 +8,7 @@ import type { Run } from "../../storage/runs.ts";
 import type { ServerContext } from "../context.ts";
 import { found, HttpError } from "../errors.ts";
 import { eventStream } from "../event-stream.ts";
-import { follow, isActive, statusOf } from "../follow.ts";
+import { follow, statusOf } from "../follow.ts";
 import { limit, type Route, route } from "../route.ts";
 import { totalsOf, viewOf } from "../run-view.ts";
 import * as shapes from "../shapes.ts";
@@ -57,7 +58,7 @@ export function runRoutes(context: ServerContext): Route[] {
       const run = await runAt(id);
       const status = await statusOf(context, run);
       const latest = await lastRun(services.store, run.thread);
-      if (status === "done" || isActive(status) || latest?.id !== id)
+      if (status === "done" || isActive({ status }) || latest?.id !== id)
         throw new HttpError(
           409,
           t("Only a thread's last run can be resumed, after it broke off.", "只能继续对话中最后一次、且已中断的运行。"),
@@ -69,7 +70,7 @@ export function runRoutes(context: ServerContext): Route[] {
       { summary: "Revert a run's file changes", returns: shapes.undoReport },
       async ({ id }) => {
         // Its last event reaches a client a moment before the run lets go of its thread.
-        if (!isActive((await runAt(id)).status)) await queue.pending(id);
+        if (!isActive(await runAt(id))) await queue.pending(id);
         return undoRun(services, id);
       },
     ),

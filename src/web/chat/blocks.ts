@@ -1,6 +1,4 @@
-import type { RunEvent } from "../../core/events.ts";
-
-export type Of<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+import type { EventOf, RunEvent } from "../../core/events.ts";
 
 /** A tool call or a worker's task. */
 export interface Call {
@@ -16,7 +14,9 @@ export interface Call {
 }
 
 export type Block =
-  { type: "text" | "reasoning"; text: string } | Call | Of<"approval_requested" | "notice" | "recalled" | "summarized">;
+  | { type: "text" | "reasoning"; text: string }
+  | Call
+  | EventOf<"approval_requested" | "notice" | "recalled" | "summarized">;
 
 /** A run's events as the things to draw, in order. A resumed run announces some of them again. */
 export function blocksOf(events: RunEvent[]): Block[] {
@@ -37,7 +37,7 @@ export function blocksOf(events: RunEvent[]): Block[] {
     settled = blocks.length;
   }
 
-  function end(key: string, { ok, ms, output }: Of<"tool_finished" | "task_finished">, card?: string): void {
+  function end(key: string, { ok, ms, output }: EventOf<"tool_finished" | "task_finished">, card?: string): void {
     Object.assign(calls.get(key) ?? {}, { state: ok ? "ok" : "failed", ms, output, card });
   }
 

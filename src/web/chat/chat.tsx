@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isActive } from "../../core/events.ts";
 import type { Conversation, Erased, RunTotals, Thread } from "../../server/shapes.ts";
-import { changes, path, send } from "../lib/api.ts";
+import { path, reload, send } from "../lib/api.ts";
 import { useLoad } from "../lib/load.ts";
 import { t } from "../lib/preferences.ts";
 import { linkTo } from "../lib/router.ts";
@@ -10,7 +11,7 @@ import { Icon, IconButton, IconLink } from "../ui/icon.tsx";
 import { Header, More, Pending } from "../ui/page.tsx";
 import { tellRemaining } from "../ui/toast.tsx";
 import { Composer } from "./composer.tsx";
-import { isActive, useLiveRuns } from "./live.ts";
+import { useLiveRuns } from "./live.ts";
 import { Turn } from "./turn.tsx";
 import { Welcome } from "./welcome.tsx";
 
@@ -78,7 +79,7 @@ export function Chat({ thread, isNew }: { thread: string; isNew: boolean }): JSX
   const last = data?.runs.at(-1);
   const stale = latest && (latest.id !== last?.id || latest.status !== last.status);
   useEffect(() => {
-    const timer = stale ? setTimeout(() => changes.set(changes.get() + 1), 1000) : undefined;
+    const timer = stale ? setTimeout(reload, 1000) : undefined;
     return () => clearTimeout(timer);
   }, [stale, latest]);
 

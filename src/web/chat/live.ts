@@ -1,10 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import type { RunEvent } from "../../core/events.ts";
-import type { RunHead, RunView } from "../../server/shapes.ts";
-import { changes } from "../lib/api.ts";
+import { isActive, type RunEvent } from "../../core/events.ts";
+import type { RunView } from "../../server/shapes.ts";
+import { reload } from "../lib/api.ts";
 import { follow } from "../lib/follow.ts";
-
-export const isActive = ({ status }: RunHead): boolean => status === "queued" || status === "running";
 
 /** The runs as loaded, with the events that have streamed in since for the one at work. */
 export function useLiveRuns(loaded: RunView[]): RunView[] {
@@ -20,7 +18,7 @@ export function useLiveRuns(loaded: RunView[]): RunView[] {
       after,
       stop.signal,
       (event, seq) => stop.signal.aborted || setStreamed((earlier) => [...earlier, { run, seq, event }]),
-      () => changes.set(changes.get() + 1),
+      reload,
     );
     return () => stop.abort();
   }, [active?.id]);

@@ -1,13 +1,12 @@
 import { h, type JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { FileChange } from "../../core/events.ts";
+import type { EventOf, FileChange } from "../../core/events.ts";
 import type { RunView, UndoReport } from "../../server/shapes.ts";
 import { path, send } from "../lib/api.ts";
 import { visible } from "../lib/format.ts";
 import { t } from "../lib/preferences.ts";
 import { Icon } from "../ui/icon.tsx";
 import { attempt } from "../ui/toast.tsx";
-import type { Of } from "./blocks.ts";
 
 const FIRST_SHOWN = 5;
 
@@ -28,7 +27,7 @@ function changeRow({ kind, path, to }: FileChange): JSX.Element {
 }
 
 /** What a run really changed, as the journal has it. */
-export function Receipt({ receipt, undo }: { receipt: Of<"receipt">; undo: RunView["undo"] }): JSX.Element {
+export function Receipt({ receipt, undo }: { receipt: EventOf<"receipt">; undo: RunView["undo"] }): JSX.Element {
   const { run, changes, total, actions } = receipt;
   const [all, setAll] = useState(false);
   const [busy, setBusy] = useState(false);

@@ -1,5 +1,6 @@
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { isActive } from "../../core/events.ts";
 import type { RunView } from "../../server/shapes.ts";
 import { path, send } from "../lib/api.ts";
 import { formatShare } from "../lib/format.ts";
@@ -13,7 +14,6 @@ import { attempt, copy } from "../ui/toast.tsx";
 import { ApprovalCard } from "./approval.tsx";
 import { type Block, blocksOf } from "./blocks.ts";
 import { CallCard } from "./call-card.tsx";
-import { isActive } from "./live.ts";
 import { Receipt } from "./receipt.tsx";
 
 const Folded = ({

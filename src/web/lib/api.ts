@@ -7,6 +7,7 @@ export const rejected = shared(false);
 export const offline = shared(false);
 /** Counts changes made from this page, so that every list on it can load again. */
 export const changes = shared(0);
+export const reload = (): void => changes.set(changes.get() + 1);
 
 export class ApiError extends Error {
   /** 0 when the server was not reached. */
@@ -50,6 +51,6 @@ export async function send<T = void>(method: string, address: string, body?: obj
     return response.status === 204 ? (undefined as T) : await response.json();
   } finally {
     // A refusal often means that the page is out of date, too.
-    changes.set(changes.get() + 1);
+    reload();
   }
 }
