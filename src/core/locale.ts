@@ -1,4 +1,5 @@
-export function speaksChinese(env: NodeJS.ProcessEnv = process.env): boolean {
+export function speaksChinese(): boolean {
+  const { env } = process;
   // Windows sets none of these variables; elsewhere asking Intl would only slow start-up.
   const fallback = (): string => (process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : "");
   return /^zh/i.test(env.LC_ALL || env.LC_MESSAGES || env.LANG || fallback());

@@ -42,11 +42,7 @@ async function repeat(chore: () => Promise<unknown> | undefined, signal: AbortSi
  * Fires schedules and does every feature's background work until `signal` aborts. Each chore has its own loop, so a
  * slow one delays no other.
  */
-export async function runBackground(
-  services: Services,
-  signal: AbortSignal,
-  report: Report = console.error,
-): Promise<void> {
+export async function runBackground(services: Services, signal: AbortSignal, report: Report): Promise<void> {
   // Every loop and every job listens to it.
   setMaxListeners(0, signal);
   const release = await services.store.leases.take(WORKER_LEASE + newId());

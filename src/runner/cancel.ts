@@ -60,7 +60,7 @@ export async function endIdleRun(
 }
 
 /** Cancels a run that is queued, running or waiting, whichever process has it. One that has ended is left alone. */
-export async function cancelRun({ store }: Pick<Services, "store">, id: string): Promise<void> {
+export async function cancelRun({ store }: Services, id: string): Promise<void> {
   const unfinished = async (): Promise<Run | undefined> => {
     const run = await store.runs.get(id);
     return run && ["queued", "running", "waiting"].includes(run.status) ? run : undefined;

@@ -2,8 +2,6 @@ import type { Watcher } from "../core/run.ts";
 import type { Services } from "../services.ts";
 import { executeHere, forgetCancellation } from "./cancel.ts";
 
-export { cancelRun } from "./cancel.ts";
-
 /**
  * Has a stored run carried out, or taken up again. On SQLite that happens here, and this resolves when it ends.
  * On PostgreSQL it resolves once the queue has the run: follow it with `store.runs.events`, stop it with `cancelRun`.

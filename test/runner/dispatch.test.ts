@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { rightsFrom } from "../../src/policy/rights.ts";
-import { cancelRun, dispatch, workQueue } from "../../src/runner/dispatch.ts";
+import { cancelRun } from "../../src/runner/cancel.ts";
+import { dispatch, workQueue } from "../../src/runner/dispatch.ts";
 import { call, modelServer } from "../support/model-server.ts";
 import { cutPresences, onBothDrivers, onPostgres, scratchDatabase } from "../support/postgres.ts";
 import { user } from "../support/user.ts";

@@ -11,9 +11,7 @@ import { withApp } from "../with-app.ts";
 const shown = (path: string): string => displayPath(path, process.cwd());
 
 const run = (graph: string, text: string, flags: RunFlags): Promise<void> =>
-  withApp(async (services) => {
-    await present(services, await requestFrom(services, flags, { graph, text }), flags);
-  });
+  withApp(async (services) => present(services, await requestFrom(services, flags, { graph, text }), flags));
 
 // Naming a folder or a file on the command line grants it.
 

@@ -57,7 +57,7 @@ async function settle({ store }: Services, thread: string, questions?: Questions
 }
 
 /** Carries out a new request, or a stored run by its id, in front of the user. */
-export function carryOut(services: Services, run: RunRequest | string, showing: Showing = {}): Promise<RunFinished> {
+export function carryOut(services: Services, run: RunRequest | string, showing: Showing): Promise<RunFinished> {
   const { json, inChat, keyboard } = showing;
   return untilInterrupted(async (signal) => {
     const id = typeof run === "string" ? run : await services.runner.create(run);
@@ -72,13 +72,7 @@ export function carryOut(services: Services, run: RunRequest | string, showing: 
 }
 
 /** As `carryOut`, for a command that ends with its run: it sets the exit code. */
-export async function present(
-  services: Services,
-  run: RunRequest | string,
-  showing: Showing = {},
-): Promise<RunFinished> {
+export async function present(services: Services, run: RunRequest | string, showing: Showing): Promise<void> {
   if (typeof run !== "string") await checkModelNames(services, run);
-  const result = await carryOut(services, run, showing);
-  process.exitCode = EXIT_CODES[result.status];
-  return result;
+  process.exitCode = EXIT_CODES[(await carryOut(services, run, showing)).status];
 }

@@ -4,8 +4,7 @@ export type Style = keyof typeof CODES;
 
 export const hasCursor = (stream: NodeJS.WriteStream): boolean => Boolean(stream.isTTY) && process.env.TERM !== "dumb";
 
-export const hasColour = (stream: NodeJS.WriteStream = process.stderr): boolean =>
-  hasCursor(stream) && !process.env.NO_COLOR;
+export const hasColour = (): boolean => hasCursor(process.stderr) && !process.env.NO_COLOR;
 
 /** For text on its way to the terminal that stderr is on. Strip control codes first. */
 export const paint = (text: string, ...styles: Style[]): string =>
