@@ -2,9 +2,9 @@ import { A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from "@a2a-js/sdk";
 import { LegacyJsonRpcTransportHandler } from "@a2a-js/sdk/compat/v0_3/server";
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
 import { type Context, Hono } from "hono";
-import type { Services } from "../services.ts";
 import { agentCard, LEGACY_VERSION, legacyCardFields } from "./a2a/card.ts";
-import { type A2aOptions, RunsAsTasks } from "./a2a/handler.ts";
+import { RunsAsTasks } from "./a2a/handler.ts";
+import type { ServerContext } from "./context.ts";
 import { eventStream } from "./event-stream.ts";
 
 const PATH = "/a2a";
@@ -20,7 +20,8 @@ function endpointOf({ req }: Context): string {
 const versionOf = ({ req }: Context): string => req.header(A2A_VERSION_HEADER) || LEGACY_VERSION;
 
 /** Mounted at the root. The card needs no token; the endpoint is behind it and the body limit. */
-export function a2aRoutes(services: Services, options: A2aOptions): Hono {
+export function a2aRoutes(context: ServerContext): Hono {
+  const { services } = context;
   const app = new Hono();
   app.get(`/${AGENT_CARD_PATH}`, async (c) => {
     const card = AgentCard.toJSON(await agentCard(services, endpointOf(c))) as object;
@@ -43,7 +44,7 @@ export function a2aRoutes(services: Services, options: A2aOptions): Hono {
       return c.json(failure(error));
     }
 
-    const tasks = new RunsAsTasks(services, options, card, c.req.raw.signal);
+    const tasks = new RunsAsTasks(context, card, c.req.raw.signal);
     const transport = new (isLegacy ? LegacyJsonRpcTransportHandler : JsonRpcTransportHandler)(tasks);
     const reply = await transport.handle(body, new ServerCallContext({ requestedVersion: version }));
     if (!(Symbol.asyncIterator in reply)) return c.json(reply);

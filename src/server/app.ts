@@ -3,9 +3,8 @@ import * as z from "zod";
 import { t } from "../core/locale.ts";
 import { a2aRoutes } from "./a2a.ts";
 import { namesThisMachine } from "./addresses.ts";
-import { requestFor, type ServerContext } from "./context.ts";
+import type { ServerContext } from "./context.ts";
 import { answerError, errorBody } from "./errors.ts";
-import { follow } from "./follow.ts";
 import { limitBody, ownSiteOnly, requireToken, safetyHeaders } from "./guards.ts";
 import { describeApi } from "./openapi.ts";
 import { type Route, route } from "./route.ts";
@@ -34,17 +33,11 @@ const AGENT_CARD = "/.well-known/agent-card.json";
 
 /** Order is the guard here: whatever is added after the token's check is behind it. */
 export function createApp(context: ServerContext, token: string, address: string): Hono {
-  const { services, queue } = context;
-  const settings = services.config.server;
+  const settings = context.services.config.server;
   const routes: Route[] = [
     ...GROUPS.flatMap((group) => group(context)),
     route("GET /openapi.json", { summary: "This description", returns: z.unknown() }, async () => describeApi(routes)),
   ];
-  const a2a = a2aRoutes(services, {
-    start: (wish) => queue.start(requestFor(context, wish)),
-    follow: (run, after, signal) => follow(context, run, after, signal),
-    cancel: (run) => queue.cancel(run),
-  });
   const names = settings.names.map((name) => name.toLowerCase());
   const [checkOwner, checkAgent] = [requireToken(token), requireToken(token, agentToken(token))];
 
@@ -68,6 +61,6 @@ export function createApp(context: ServerContext, token: string, address: string
     app.on(method, path, limitBody(settings.upload_megabytes, "upload_megabytes"), handle);
   app.use(limitBody(settings.body_megabytes, "body_megabytes"));
   for (const { method, path, handle } of routes.filter(({ upload }) => !upload)) app.on(method, path, handle);
-  app.route("/", a2a);
+  app.route("/", a2aRoutes(context));
   return app;
 }

@@ -113,3 +113,25 @@ test("a body sent in chunks is read, and counted against the limit", async () =>
   }
   expect([await statusOf("short"), await statusOf("x".repeat(11_000))]).toEqual([200, 413]);
 });
+
+test("another agent's thread is in the server's workspace, and a message that is turned away leaves none", async () => {
+  const pause = latch();
+  const { api, send, me, services } = await serving(() => ({ text: "ok", pause }));
+  const tell = (contextId) =>
+    api("POST", "/a2a", {
+      jsonrpc: "2.0",
+      id: 1,
+      method: "message/send",
+      params: {
+        message: { kind: "message", messageId: "m", role: "user", contextId, parts: [{ kind: "text", text: "hi" }] },
+        configuration: { blocking: false },
+      },
+    });
+  services.config.server.queue = 2;
+  await send("mine");
+  expect(await tell("first")).toHaveProperty("result");
+  expect(JSON.stringify((await tell("second")).error)).toContain("Too many runs");
+  expect((await api("GET", "/api/threads")).filter(({ id }) => id !== "t")).toMatchObject([
+    { id: "a2a-first", workspace: me.workspace, tainted: "A2A" },
+  ]);
+});

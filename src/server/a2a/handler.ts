@@ -16,19 +16,11 @@ import {
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import { newId } from "../../core/ids.ts";
 import { t } from "../../core/locale.ts";
-import type { Services } from "../../services.ts";
-import type { Run, StoredEvent } from "../../storage/runs.ts";
+import type { Run } from "../../storage/runs.ts";
 import { textOfParts } from "../../team/remote/parts.ts";
-import type { Wish } from "../context.ts";
+import { requestFor, type ServerContext } from "../context.ts";
+import { follow } from "../follow.ts";
 import { hasEnded, SOURCE, THREAD_PREFIX, taskOf } from "./task.ts";
-
-export interface A2aOptions {
-  /** Queues a run with the server's workspace and rights, and gives its id. */
-  start(wish: Wish): Promise<string>;
-  /** The run's events after a `seq`, until it ends or waits. */
-  follow(run: string, after?: number, signal?: AbortSignal): AsyncIterable<StoredEvent>;
-  cancel(run: string): Promise<void>;
-}
 
 const RECENT_RUNS = 1000;
 
@@ -36,14 +28,12 @@ const noPush = (): Promise<never> => Promise.reject(new PushNotificationNotSuppo
 
 /** A task is a run and a context is a thread. Nothing is kept here, so tasks outlive the server. One for each request. */
 export class RunsAsTasks implements A2ARequestHandler {
-  readonly #services: Services;
-  readonly #options: A2aOptions;
+  readonly #context: ServerContext;
   readonly #card: AgentCard;
   readonly #signal: AbortSignal;
 
-  constructor(services: Services, options: A2aOptions, card: AgentCard, signal: AbortSignal) {
-    this.#services = services;
-    this.#options = options;
+  constructor(context: ServerContext, card: AgentCard, signal: AbortSignal) {
+    this.#context = context;
     this.#card = card;
     this.#signal = signal;
   }
@@ -71,20 +61,20 @@ export class RunsAsTasks implements A2ARequestHandler {
   }
 
   async getTask({ id }: { id: string }): Promise<Task> {
-    return taskOf(this.#services.store, await this.#run(id));
+    return taskOf(this.#context.services.store, await this.#run(id));
   }
 
   async cancelTask({ id }: { id: string }): Promise<Task> {
     const run = await this.#run(id);
     if (hasEnded(run) && run.status !== "cancelled") throw new TaskNotCancelableError();
-    await this.#options.cancel(id);
+    await this.#context.queue.cancel(id);
     await this.#settled(id);
     return this.getTask({ id });
   }
 
   async listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
     const { contextId, status, statusTimestampAfter, includeArtifacts, pageToken, pageSize = 50 } = request;
-    const { store } = this.#services;
+    const { store } = this.#context.services;
     const runs = await store.runs.list({ thread: contextId && THREAD_PREFIX + contextId, limit: RECENT_RUNS });
     const all = await Promise.all(runs.filter((run) => run.request.source === SOURCE).map((run) => taskOf(store, run)));
     const since = Date.parse(statusTimestampAfter ?? "") || 0;
@@ -121,27 +111,26 @@ export class RunsAsTasks implements A2ARequestHandler {
     if (!this.#card.skills.some(({ id }) => id === graph))
       throw new RequestMalformedError(t(`There is no skill "${graph}".`, `没有技能“${graph}”。`));
 
-    return this.#startTainted({ graph, text, thread: THREAD_PREFIX + (message.contextId || newId()), source: SOURCE });
-  }
-
-  /** Another agent's words are untrusted, so the label is there before the run can begin. */
-  async #startTainted(wish: Wish): Promise<string> {
-    const { threads } = this.#services.store;
-    const place = { thread: wish.thread, workspace: process.cwd() };
-    await threads.touch(place, wish.text);
-    await threads.raise(place, "tainted", "A2A");
-    return this.#options.start(wish);
+    const { queue, services } = this.#context;
+    const thread = THREAD_PREFIX + (message.contextId || newId());
+    const request = requestFor(this.#context, { graph, text, thread, source: SOURCE });
+    return queue.submit(async () => {
+      // Another agent's words are untrusted, so the label is there before the run is.
+      await services.store.threads.touch(request, text);
+      await services.store.threads.raise(request, "tainted", "A2A");
+      return services.runner.create(request);
+    });
   }
 
   /** The owner's own runs are not there, for a caller. */
   async #run(id: string): Promise<Run> {
-    const run = await this.#services.store.runs.get(id);
+    const run = await this.#context.services.store.runs.get(id);
     if (run?.request.source !== SOURCE) throw new TaskNotFoundError();
     return run;
   }
 
   async #settled(id: string): Promise<void> {
-    for await (const _event of this.#options.follow(id, 0, this.#signal));
+    for await (const _event of follow(this.#context, id, 0, this.#signal));
   }
 
   /** The answer comes whole: until the run ends it is not known whether it may leave. */
