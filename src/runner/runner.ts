@@ -18,6 +18,8 @@ import { begunRuns } from "./last-run.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
 const SETTLE_MS = 1500;
+/** A shorter wait is usually just the run before letting go of the thread. */
+const BUSY_MS = 1000;
 
 type Outcome = Pick<RunFinished, "status" | "text" | "error">;
 
@@ -63,7 +65,7 @@ export class LocalRunner implements Runner {
     const releases: (Release | undefined)[] = [];
     let result: RunFinished;
     try {
-      releases.push(await store.leases.take(threadLease(run.thread), watcher.signal));
+      releases.push(await this.#awaitTurn(run, watcher, log));
       if (!run.request.background) releases.push(await store.leases.tryTake(PERSON_WAITS + id));
       // Another process may have carried it out while this one waited for the thread.
       const current = (await store.runs.get(id)) ?? run;
@@ -87,6 +89,15 @@ export class LocalRunner implements Runner {
     // If the disk refuses even this, the hold still ends with the process.
     for (const release of releases) await release?.().catch(() => {});
     return result;
+  }
+
+  #awaitTurn({ thread }: Run, { signal }: Watcher, log: EventLog): Promise<Release> {
+    const text = t(
+      "Another run is working in this thread; this one waits its turn.",
+      "该对话中另有任务在运行，本次任务正在排队。",
+    );
+    const timer = setTimeout(() => log.emit({ type: "notice", level: "info", code: "busy", text }), BUSY_MS);
+    return this.#services.store.leases.take(threadLease(thread), signal).finally(() => clearTimeout(timer));
   }
 
   async #attempt(run: Run, watcher: Watcher, log: EventLog): Promise<Outcome> {

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { threadLease } from "../../src/storage/leases.ts";
 import { call, modelServer, script, toolResults } from "../support/model-server.ts";
 import { program, user } from "../support/user.ts";
 
@@ -52,6 +53,17 @@ describe.skipIf(spawnSync("tmux", ["-V"]).status !== 0)("at a terminal (needs tm
     await terminal.shows(/Once upon\n\nCancelled\.\n\n› again\ndone\n\n›$/);
     terminal.keys("C-c");
     await terminal.shows(/exit 0$/);
+  });
+
+  test("a run says that it waits for its thread, and then for the model", async () => {
+    const me = user({ models: [await modelServer(() => new Promise(() => {}))] });
+    const release = await (await me.app()).services.store.leases.take(threadLease("t"));
+    const terminal = inTerminal(me, ["run", "--thread", "t", "hi"]);
+    await terminal.shows(/Another run is working.*Waiting for the other run/s);
+    await release();
+    await terminal.shows(/Waiting for the model/);
+    terminal.keys("C-c");
+    await terminal.shows(/exit 130$/);
   });
 
   test("approvals are asked one by one, and keys typed earlier answer none", async () => {

@@ -55,6 +55,7 @@ export class RichView implements View {
   readonly #narrator: Narrator;
   #reply?: Reply;
   #progress?: Progress;
+  #threadIsBusy = false;
   /** What was written last: a blank line parts a reply from the lines around it. */
   #last?: "reply" | "line";
   #quietSince = performance.now();
@@ -76,6 +77,7 @@ export class RichView implements View {
       if (lines.length || event.type === "tool_started") this.#write(lines);
     }
     this.#progress = event.type === "progress" && event.done !== event.total ? event : undefined;
+    this.#threadIsBusy = event.type === "notice" && event.code === "busy";
     this.#quietSince = performance.now();
     if (event.type === "run_finished") {
       this.pause();
@@ -122,7 +124,10 @@ export class RichView implements View {
     // Text that flows shows well enough that something is happening.
     if (!running.length && this.#reply?.lines.length && !waited) return [];
     const spinner = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length];
-    const waits = running.length ? running : [t("Waiting for the model", "等待模型")];
+    const awaited = this.#threadIsBusy
+      ? t("Waiting for the other run", "等待另一个任务")
+      : t("Waiting for the model", "等待模型");
+    const waits = running.length ? running : [awaited];
     const hint = waited < 2 ? "" : t(`  ${waited} s · Ctrl-C stops`, `  ${waited} 秒 · Ctrl-C 停止`);
     return waits.map((text, index) => `${spinner} ${text}${index === waits.length - 1 ? hint : ""}`);
   }
