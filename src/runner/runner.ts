@@ -18,6 +18,8 @@ import { begunRuns } from "./last-run.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
 const SETTLE_MS = 1500;
+/** A timer set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A shorter wait is usually just the run before letting go of the thread. */
 const BUSY_MS = 1000;
 
@@ -113,7 +115,9 @@ export class LocalRunner implements Runner {
     const stop = new AbortController();
     setMaxListeners(0, stop.signal);
     const cancel = (): void => stop.abort();
-    const timer = seconds ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), seconds * 1000) : undefined;
+    const timer = seconds
+      ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), Math.min(seconds * 1000, LONGEST_TIMER_MS))
+      : undefined;
     watcher.signal?.addEventListener("abort", cancel);
     const { interactive = false, confirm } = watcher;
     const scope: RunScope = {

@@ -73,6 +73,11 @@ test("a run stopped at a limit goes on with the flags that resume is given", asy
   expect([code, end.text, me.has("a")]).toEqual([0, "done", false]);
 });
 
+test("a time limit of years does not stop a run at once", async () => {
+  const me = user({ models: [await modelServer()], config: { limits: { seconds: 99_999_999 } } });
+  expect(await me.steward(["run", "hi"])).toEqual({ code: 0, stdout: "done\n", stderr: "" });
+});
+
 test("Ctrl-C cancels, and --continue finds the thread usable", async () => {
   const model = await modelServer(script({ pieces: ["Once upon ", "a time"], pause: () => new Promise(() => {}) }));
   const me = user({ models: [model] });
