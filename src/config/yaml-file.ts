@@ -43,8 +43,8 @@ export function readYamlFile<T>(file: string, schema: ZodType<T>, remedy: string
       throw new StewardError("config", `${at(alias.range?.[0] ?? 0)}${fault}`);
     },
   });
-  // A key left empty, as when its lines are commented out, counts as absent.
-  const value = document.toJS({ reviver: (_key, each) => each ?? undefined });
+  // A key left empty, as when its lines are commented out, counts as absent. A schema's `const: null` is meant.
+  const value = document.toJS({ reviver: (key, each) => (key === "const" ? each : (each ?? undefined)) });
   const parsed = schema.safeParse(value ?? {});
   if (parsed.success) return parsed.data;
   const lines = parsed.error.issues

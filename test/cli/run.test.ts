@@ -26,11 +26,16 @@ test("stdin, an attachment and the flags reach the model", async () => {
   expect(tools.map((tool) => tool.function.name)).not.toContain("write_file");
 });
 
-test("--schema gives JSON alone on stdout", async () => {
+test("--schema reaches the model whole, and gives JSON alone on stdout", async () => {
   const model = await modelServer(() => '{"city": "Oslo"}');
-  const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+  const schema = {
+    type: "object",
+    properties: { city: { anyOf: [{ type: "string" }, { const: null }] } },
+    required: ["city"],
+  };
   const me = user({ models: [model], files: { "s.json": JSON.stringify(schema) } });
   expect(JSON.parse((await me.steward(["run", "--schema", "s.json", "where?"])).stdout)).toEqual({ city: "Oslo" });
+  expect(JSON.stringify(model.requests[0])).toMatch(/const\\?":null/);
 });
 
 test.each([
