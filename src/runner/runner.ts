@@ -10,7 +10,7 @@ import { newBudget } from "../policy/rights.ts";
 import type { Services } from "../services.ts";
 import { clarifyStorageError } from "../storage/failures.ts";
 import { PERSON_WAITS, type Release, threadLease } from "../storage/leases.ts";
-import type { Run } from "../storage/runs.ts";
+import { noSuchRun, type Run } from "../storage/runs.ts";
 import { clockNotice } from "./clock.ts";
 import { drive } from "./drive.ts";
 import { EventLog } from "./event-log.ts";
@@ -18,6 +18,10 @@ import { begunRuns } from "./last-run.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
 const SETTLE_MS = 1500;
+/** A timer set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A shorter wait is usually just the run before letting go of the thread. */
+const BUSY_MS = 1000;
 
 type Outcome = Pick<RunFinished, "status" | "text" | "error">;
 
@@ -50,7 +54,7 @@ export class LocalRunner implements Runner {
   async execute(id: string, watcher: Watcher = {}): Promise<RunFinished> {
     const { store } = this.#services;
     const run = await store.runs.get(id);
-    if (!run) throw new StewardError("not_found", t(`There is no run ${id}.`, `没有编号为 ${id} 的运行。`));
+    if (!run) throw noSuchRun(id);
     const ended = (outcome: Outcome): RunFinished => ({
       type: "run_finished",
       run: id,
@@ -63,7 +67,7 @@ export class LocalRunner implements Runner {
     const releases: (Release | undefined)[] = [];
     let result: RunFinished;
     try {
-      releases.push(await store.leases.take(threadLease(run.thread), watcher.signal));
+      releases.push(await this.#awaitTurn(run, watcher, log));
       if (!run.request.background) releases.push(await store.leases.tryTake(PERSON_WAITS + id));
       // Another process may have carried it out while this one waited for the thread.
       const current = (await store.runs.get(id)) ?? run;
@@ -89,6 +93,15 @@ export class LocalRunner implements Runner {
     return result;
   }
 
+  #awaitTurn({ thread }: Run, { signal }: Watcher, log: EventLog): Promise<Release> {
+    const text = t(
+      "Another run is working in this thread; this one waits its turn.",
+      "该对话中另有任务在运行，本次任务正在排队。",
+    );
+    const timer = setTimeout(() => log.emit({ type: "notice", level: "info", code: "busy", text }), BUSY_MS);
+    return this.#services.store.leases.take(threadLease(thread), signal).finally(() => clearTimeout(timer));
+  }
+
   async #attempt(run: Run, watcher: Watcher, log: EventLog): Promise<Outcome> {
     const { store, config } = this.#services;
     const { workspace, rights, options, background = false } = run.request;
@@ -102,7 +115,9 @@ export class LocalRunner implements Runner {
     const stop = new AbortController();
     setMaxListeners(0, stop.signal);
     const cancel = (): void => stop.abort();
-    const timer = seconds ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), seconds * 1000) : undefined;
+    const timer = seconds
+      ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), Math.min(seconds * 1000, LONGEST_TIMER_MS))
+      : undefined;
     watcher.signal?.addEventListener("abort", cancel);
     const { interactive = false, confirm } = watcher;
     const scope: RunScope = {

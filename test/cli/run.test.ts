@@ -26,11 +26,16 @@ test("stdin, an attachment and the flags reach the model", async () => {
   expect(tools.map((tool) => tool.function.name)).not.toContain("write_file");
 });
 
-test("--schema gives JSON alone on stdout", async () => {
+test("--schema reaches the model whole, and gives JSON alone on stdout", async () => {
   const model = await modelServer(() => '{"city": "Oslo"}');
-  const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+  const schema = {
+    type: "object",
+    properties: { city: { anyOf: [{ type: "string" }, { const: null }] } },
+    required: ["city"],
+  };
   const me = user({ models: [model], files: { "s.json": JSON.stringify(schema) } });
   expect(JSON.parse((await me.steward(["run", "--schema", "s.json", "where?"])).stdout)).toEqual({ city: "Oslo" });
+  expect(JSON.stringify(model.requests[0])).toMatch(/const\\?":null/);
 });
 
 test.each([
@@ -71,6 +76,11 @@ test("a run stopped at a limit goes on with the flags that resume is given", asy
   expect(stopped.stderr).toContain("steward resume --thread");
   const { code, end } = await me.json(["resume", "--yes", "--limit-steps", "5"]);
   expect([code, end.text, me.has("a")]).toEqual([0, "done", false]);
+});
+
+test("a time limit of years does not stop a run at once", async () => {
+  const me = user({ models: [await modelServer()], config: { limits: { seconds: 99_999_999 } } });
+  expect(await me.steward(["run", "hi"])).toEqual({ code: 0, stdout: "done\n", stderr: "" });
 });
 
 test("Ctrl-C cancels, and --continue finds the thread usable", async () => {

@@ -7,14 +7,11 @@ import { existingFile, existingFolder, word } from "../arguments.ts";
 import { addResumeOptions, type RunFlags, requestFrom } from "../run-options.ts";
 import { present } from "../terminal/present.ts";
 import { withApp } from "../with-app.ts";
-import { registerTasks } from "./tasks.ts";
 
 const shown = (path: string): string => displayPath(path, process.cwd());
 
 const run = (graph: string, text: string, flags: RunFlags): Promise<void> =>
-  withApp(async (services) => {
-    await present(services, await requestFrom(services, flags, { graph, text }), flags);
-  });
+  withApp(async (services) => present(services, await requestFrom(services, flags, { graph, text }), flags));
 
 // Naming a folder or a file on the command line grants it.
 
@@ -48,6 +45,4 @@ export function register(program: Command): void {
       .option("--date <day>", t("the meeting's date (default: from the file)", "会议日期（默认从文件中读取）"), word)
       .option("-o, --out <file>", t("also write a .md or .ics file", "同时写入 .md 或 .ics 文件"), word),
   ).action(meeting);
-
-  registerTasks(program);
 }
