@@ -22,6 +22,7 @@ const entrySchema = z.object({
   tainted: flag,
   newer: label,
   superseded: flag,
+  cleared: flag,
 });
 
 export type Entry = z.infer<typeof entrySchema>;

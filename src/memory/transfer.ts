@@ -7,6 +7,7 @@ import { toldOfSelf } from "./sentences.ts";
 import {
   batches,
   IMPORTED,
+  isCleared,
   KINDS,
   type MemoryKind,
   type MemoryServices,
@@ -27,6 +28,9 @@ export interface Imported {
 
 type Identified = NewMemory & { id: string };
 
+/** Being cleared is a thread's mark, so imported memories that had it are filed under this one. */
+const CLEARED_THREAD = "imported-cleared";
+
 function entriesIn(name: string, bytes: Uint8Array): Entry[] {
   const content = decodeSettings(bytes);
   if (/\0/.test(content) || /\.(zip|gz|db|pdf|docx|xlsx|csv)$/i.test(name)) {
@@ -44,7 +48,7 @@ function entriesIn(name: string, bytes: Uint8Array): Entry[] {
 function memoriesFrom(entries: Entry[]): Identified[] {
   const bySource = new Map<string, Identified[]>();
   const repeats = new Map<string, number>();
-  for (const { id, source = IMPORTED, saved = true, ...entry } of entries) {
+  for (const { id, source = IMPORTED, saved = true, cleared, ...entry } of entries) {
     const text = entry.text.replaceAll("\0", "").trim();
     const kind = entry.kind ?? (source === IMPORTED ? "fact" : "turn");
     // The same line gets the same id, so importing a file again adds nothing. A turn may be said twice.
@@ -55,13 +59,18 @@ function memoriesFrom(entries: Entry[]): Identified[] {
     const group = bySource.get(source) ?? [];
     bySource.set(source, group);
     const key = id ?? digest(`${content} ${repeats.get(content)}`).slice(0, 12);
-    if (text) group.push({ ...entry, id: key, text, kind, source, saved, unasked });
+    const thread = cleared ? CLEARED_THREAD : undefined;
+    if (text) group.push({ ...entry, id: key, text, kind, source, saved, unasked, thread });
   }
   return [...bySource.values()].flat();
 }
 
 /** Reads the whole file first, so that a bad line imports nothing. */
-export async function importMemories({ store }: MemoryServices, name: string, bytes: Uint8Array): Promise<Imported> {
+export async function importMemories(
+  { home, store }: MemoryServices,
+  name: string,
+  bytes: Uint8Array,
+): Promise<Imported> {
   const entries = entriesIn(name, bytes);
   const suffixed = ({ id, source, text }: Identified): string => `${id}~${digest(source + text).slice(0, 6)}`;
   const report = { added: 0, skipped: 0, renamed: 0 };
@@ -76,6 +85,11 @@ export async function importMemories({ store }: MemoryServices, name: string, by
       taken.set(id, memory.text);
       fresh.push({ ...memory, id });
       report.renamed += Number(id !== memory.id);
+    }
+    if (fresh.some(({ thread }) => thread)) {
+      const title = t("Imported memories of cleared threads", "导入的已清空对话的记忆");
+      await store.threads.touch({ thread: CLEARED_THREAD, workspace: home }, title);
+      await store.threads.markCleared(CLEARED_THREAD);
     }
     await insertMemories(store, fresh);
     report.added += fresh.length;
@@ -103,7 +117,7 @@ export async function* exportMemories(
     let rows = await page.execute();
     if (rows.length && format === "markdown") yield `## ${heading(kind)}\n`;
     while (rows.length) {
-      for (const memory of rows.map(memoryOf))
+      for (const memory of rows.map((row) => ({ ...memoryOf(row), cleared: isCleared(row) })))
         yield format === "markdown" ? markdownItem(memory) : JSON.stringify(entryOf(memory));
       rows = await page.where("seq", ">", rows.at(-1)?.seq ?? 0).execute();
       if (!rows.length && format === "markdown") yield "";

@@ -7,9 +7,9 @@ import { onBothDrivers } from "../support/postgres.ts";
 import { user } from "../support/user.ts";
 import { remembering, texts } from "./support.ts";
 
-async function exported(services, format) {
+async function exported(services, format, all = false) {
   let content = "";
-  for await (const line of exportMemories(services, { format })) content += `${line}\n`;
+  for await (const line of exportMemories(services, { format, all })) content += `${line}\n`;
   return content;
 }
 
@@ -35,6 +35,21 @@ onBothDrivers("export and import", (database) => {
       expect(await exported(to, format)).toBe(content);
     },
   );
+});
+
+test.each(["jsonl", "markdown"])("what a cleared thread said reaches no model after a move as %s", async (format) => {
+  const from = await remembering();
+  await from.told("My parrot swears at Quill", "old");
+  await from.told("My parrot is green", "kept");
+  await from.services.store.threads.markCleared("old");
+  const content = await exported(from.services, format, true);
+
+  const to = await remembering();
+  await importMemories(to.services, "export", Buffer.from(content));
+  expect(await exported(to.services, format, true)).toBe(content);
+  const given = await to.told("Tell me about my parrot");
+  expect(given).toContain("green");
+  expect(given).not.toContain("Quill");
 });
 
 test("any text survives Markdown, and stays text there", () => {
