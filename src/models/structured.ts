@@ -46,11 +46,12 @@ export async function completeInForm(
   // Constrained decoding binds the model to the schema without showing it.
   const isShown = request.messages.some(({ content }) => content.includes(schema));
   const asked = isShown ? request.messages : withUserText(request.messages, prompt("models/schema", { schema }));
-  let messages = asked;
+  let [messages, maxTokens] = [asked, request.maxTokens];
   for (let tries = 1; ; tries++) {
-    const reply = await complete({ ...request, messages });
+    const reply = await complete({ ...request, messages, maxTokens });
     const value = jsonIn(reply.text);
-    const unread = reply.finish === "length" ? "it was cut off at the token limit" : "it is not JSON";
+    const isCut = reply.finish === "length";
+    const unread = isCut ? "it was cut off at the token limit" : "it is not JSON";
     const faults = oneLine((value === undefined ? [unread] : check(value)).join("; "), 600);
     if (!faults) return { ...reply, text: JSON.stringify(value), calls: [] };
     onRejected?.();
@@ -63,10 +64,13 @@ export async function completeInForm(
         ),
         t("Use a stronger model or a simpler schema.", "请换用更强的模型，或简化格式。"),
       );
-    messages = [
-      ...asked,
-      { role: "assistant", content: fitTokens(reply.text, QUOTED_TOKENS) },
-      { role: "user", content: prompt("models/misfit", { faults }) },
-    ];
+    // Steward's own limit is a guess, and is doubled once. The user's stands.
+    if (isCut && maxTokens && maxTokens === request.maxTokens) maxTokens *= 2;
+    else
+      messages = [
+        ...asked,
+        { role: "assistant", content: fitTokens(reply.text, QUOTED_TOKENS) },
+        { role: "user", content: prompt("models/misfit", { faults }) },
+      ];
   }
 }

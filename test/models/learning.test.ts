@@ -165,6 +165,18 @@ test("a structured reply is constrained, checked and asked for again", async () 
   expect(server.requests[1].messages.at(-1).content).toMatch(/count: .*number/);
 });
 
+test.each([
+  ["Steward's own limit gets twice the room", { maxTokens: 30 }, {}, [30, 60, 60]],
+  ["the user's limit gets no more", {}, { maxTokens: 30 }, [30, 30, 30]],
+])("a structured reply that is cut off at %s", async (_name, own, options, limits) => {
+  const cut = { text: '{"note":"It beg', finish: "length" };
+  const server = await modelServer(script(cut, cut, '{"note":"Short."}'));
+  const { models, scope } = await gateway([server]);
+  const request = { scope: scope({ options }), needs: ["extract"], messages: said("note"), ...own };
+  expect(await models.structured(request, z.object({ note: z.string() }))).toEqual({ note: "Short." });
+  expect(server.requests.map(({ max_tokens }) => max_tokens)).toEqual(limits);
+});
+
 test("a server without constrained decoding is asked in words, three times at most", async () => {
   const server = await modelServer(({ response_format }) =>
     response_format ? failure(400, "response_format is unavailable") : '{"n":0}',
