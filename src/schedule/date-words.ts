@@ -88,8 +88,8 @@ export const chineseRules: Parser[] = [
     inMonth(today, (numberIn(month) + 11 - today.getMonth()) % 12, 0),
   ),
   dayRule(/(下{0,2})[本这]?个?月(?:月?[底末]|内)/, (today, next) => inMonth(today, next.length, 0)),
-  dayRule(new RegExp(`(下|本|这)个?月(${NUMBER})[号日]`), (today, which, day) =>
-    inMonth(today, Number(which === "下"), numberIn(day)),
+  dayRule(new RegExp(`(?:(下{1,2})|本|这)个?月的?(${NUMBER})[号日]`), (today, next, day) =>
+    inMonth(today, next.length, numberIn(day)),
   ),
   dayRule(/(?<![\d月])([12]?\d|3[01])[号日](?![楼线机房厅馆门会内后])/, (today, day) =>
     nextNumbered(today, Number(day)),
@@ -99,6 +99,15 @@ export const chineseRules: Parser[] = [
   ),
   dayRule(/本?季度?[底末]/, endOfQuarter),
   dayRule(/今?年[底末]/, endOfYear),
+];
+
+const DAY_OF_PART: Record<string, number> = { 初: 1, 上旬: 10, 中: 15 };
+
+/** Too vague to fire a schedule at, and common in a reminder's own words. */
+export const chineseDeadlineRules: Parser[] = [
+  dayRule(/(?<!一)(下{1,2})个?月(?![报度]|的?第)(?:月?(初|上旬|中))?/, (today, next, part) =>
+    inMonth(today, next.length, DAY_OF_PART[part] ?? 0),
+  ),
 ];
 
 export const englishRules: Parser[] = [

@@ -1,6 +1,6 @@
 import { type Chrono, casual, type ParsedResult, type Parser, type ParsingComponents, zh } from "chrono-node";
 import { hasChinese } from "../core/text.ts";
-import { chineseRules, englishRules } from "./date-words.ts";
+import { chineseDeadlineRules, chineseRules, englishRules } from "./date-words.ts";
 
 function withRules(base: Chrono, rules: Parser[]): Chrono {
   const chrono = base.clone();
@@ -9,6 +9,7 @@ function withRules(base: Chrono, rules: Parser[]): Chrono {
 }
 
 const chinese = withRules(zh.hans.casual, chineseRules);
+const chineseDeadlines = withRules(chinese, chineseDeadlineRules);
 const english = withRules(casual, englishRules);
 
 /** The dates and times that a text names, in order. `now` is read as this machine's wall clock. */
@@ -35,9 +36,9 @@ const overlap = (a: ParsedResult, b: ParsedResult): boolean =>
 /** The dates in what was said on that day. It counts from dawn, since just after midnight 明天 can mean today. */
 export function findDeadlines(text: string, day: string): ParsedResult[] {
   const said = new Date(`${day}T06:00`);
-  const own = findDates(text, said);
+  const own = hasChinese(text) ? chineseDeadlines.parse(text, said, { forwardDate: true }) : [];
   // A Chinese line may also hold 2026/3/20 or "next Friday".
-  const others = hasChinese(text) ? english.parse(text, said, { forwardDate: true }) : [];
+  const others = english.parse(text, said, { forwardDate: true });
   const found = [...own, ...others.filter((other) => !own.some((each) => overlap(each, other)))];
   for (const { start } of found) {
     // "By March 1", said on March 4, is overdue and not a year away.
