@@ -22,8 +22,18 @@ export interface Roster {
   broken: Broken[];
 }
 
-/** A worker is also a graph, and would hide the built-in one of its name. */
-const TAKEN_NAMES = ["assistant", "chat", "supervisor", "planner", "pipeline", "peers", "learn", "organize", "meeting"];
+/** Workers and workflows are graphs too, and would clash with the built-in one of their name. */
+export const GRAPH_NAMES = [
+  "assistant",
+  "chat",
+  "supervisor",
+  "planner",
+  "pipeline",
+  "peers",
+  "learn",
+  "organize",
+  "meeting",
+];
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (typeof value === "string" ? value.split(/[\s,，]+/).filter(Boolean) : value), z.array(item));
@@ -48,7 +58,7 @@ async function loadWorker(file: string): Promise<LocalWorker> {
   if (!parsed.success)
     throw new Error(parsed.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
   const { name = basename(file).replace(/\.md$/i, ""), description, ...agent } = parsed.data;
-  if (!WORKER_NAME.test(name) || TAKEN_NAMES.includes(name))
+  if (!WORKER_NAME.test(name) || GRAPH_NAMES.includes(name))
     throw new Error(
       t(
         `"${name}" cannot be a worker's name. Use letters, digits, - and _, and no graph's name.`,

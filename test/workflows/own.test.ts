@@ -74,3 +74,8 @@ test.each([
   const { end } = await (await me.app()).run("go", { graph: "w" });
   expect([end.error, me.read("log.txt").replace(/\s/g, "")]).toEqual([expect.stringMatching(error), log]);
 });
+
+test.each(["learn", "data"])("a workflow called %s is refused, and no tool runs the built-in graph", async (name) => {
+  const { services } = await user({ homeFiles: { [`workflows/${name}.yaml`]: workflow(append("a")) } }).app();
+  expect(await services.tools.find(name)).toBeUndefined();
+});

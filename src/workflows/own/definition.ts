@@ -8,6 +8,7 @@ import { StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { CAPABILITIES } from "../../core/model.ts";
 import { nearest } from "../../core/nearest.ts";
+import { GRAPH_NAMES } from "../../team/workers.ts";
 import type { Inputs } from "../inputs.ts";
 import { referencesIn } from "../template.ts";
 
@@ -92,18 +93,7 @@ function checkQuotes(file: string): void {
   });
 }
 
-const TAKEN = [
-  "assistant",
-  "chat",
-  "organize",
-  "meeting",
-  "supervisor",
-  "planner",
-  "pipeline",
-  "peers",
-  "find_tools",
-  "use_skill",
-];
+const TAKEN = [...GRAPH_NAMES, "files", "web", "data", "find_tools", "use_skill"];
 
 /** A workflow is named after its file. */
 export function readWorkflow(file: string): Workflow {
