@@ -16,9 +16,7 @@ export function createCatalog(services: Services): GraphCatalog {
 
   const list = async (): Promise<GraphEntry[]> => [
     ...basicEntries(),
-    ...(await (await import("./team-entries.ts")).teamEntries(services)),
-    ...(await (await import("./learning-entries.ts")).learningEntries(services)),
-    ...(await (await import("./workflow-entries.ts")).workflowEntries(services)),
+    ...(await (await import("./entries.ts")).moreEntries(services)),
   ];
 
   async function find(name: string): Promise<GraphEntry> {

@@ -1,0 +1,71 @@
+import { parse } from "node:path";
+import { StewardError } from "../src/core/errors.ts";
+import { t } from "../src/core/locale.ts";
+import type { GraphEntry, Services } from "../src/services.ts";
+import { loadRoster } from "../src/team/workers.ts";
+import { workflowShelf } from "../src/workflows/as-tools.ts";
+
+/** The graphs beyond `assistant` and `chat`. Each is loaded when it is built. */
+export async function moreEntries(services: Services): Promise<GraphEntry[]> {
+  const roster = await loadRoster(services);
+  const { items, broken } = await workflowShelf(services).read();
+  return [
+    {
+      name: "supervisor",
+      description: t("Splits a job into tasks for workers, and merges the results", "把工作拆给各成员，再汇总结果"),
+      build: async () => (await import("./supervisor.ts")).buildSupervisor(services, roster),
+    },
+    {
+      name: "planner",
+      description: t("Writes the supervisor's plan, and runs nothing", "只写出 supervisor 的计划，不执行"),
+      build: async () => (await import("./supervisor.ts")).buildPlanner(services, roster),
+    },
+    {
+      name: "pipeline",
+      description: t("Runs fixed stages, each fed by the last", "按固定阶段依次处理"),
+      build: async () => (await import("./pipeline.ts")).buildPipeline(services, roster),
+    },
+    {
+      name: "peers",
+      description: t("Equal agents offer, claim and review tasks", "平等的成员提出、认领并互评任务"),
+      build: async () => (await import("./peers.ts")).buildPeers(services, roster),
+    },
+    ...roster.workers
+      .filter((worker) => "agent" in worker)
+      .map((worker) => ({
+        name: worker.name,
+        description: worker.description,
+        build: async () => (await import("./worker.ts")).buildWorker(services, worker),
+      })),
+    {
+      name: "learn",
+      description: t(
+        "Reviews past runs, and keeps the lessons that do no worse",
+        "回顾以往的运行，保留经检验有用的经验",
+      ),
+      build: async () => (await import("./learn.ts")).buildLearn(services),
+    },
+    {
+      name: "organize",
+      description: t("Sorts a folder's files by kind or date", "按类型或日期整理文件夹"),
+      build: async () => (await import("./organize.ts")).buildOrganize(services),
+    },
+    {
+      name: "meeting",
+      description: t("Turns minutes into a summary, decisions and to-dos", "从会议记录中整理摘要、决议和待办"),
+      build: async () => (await import("./meeting.ts")).buildMeeting(services),
+    },
+    ...items.map((workflow) => ({
+      name: workflow.name,
+      description: workflow.description,
+      changes: true,
+      build: async () => (await import("./workflow.ts")).buildWorkflow(services, workflow),
+    })),
+    // Running a broken one says what is wrong with it, and not that there is no such graph.
+    ...broken.map(({ file, problem }) => ({
+      name: parse(file).name,
+      description: t("Has a fault; see `steward skills check`", "有错误，详见 `steward skills check`"),
+      build: () => Promise.reject(new StewardError("config", problem)),
+    })),
+  ];
+}
