@@ -1,12 +1,10 @@
 import { StewardError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { t } from "../core/locale.ts";
+import { MODEL_PREFERENCE } from "../models/routing/rank.ts";
 import type { Store } from "../storage/store.ts";
 import { now } from "../storage/tables.ts";
 import { type LessonTable, learningDb } from "./tables.ts";
-
-/** The gateway reads this: a model's name by capability. */
-const MODEL_PREFERENCE = "learning:model-preference";
 
 export interface Proposal extends Pick<LessonTable, "type" | "task" | "text"> {
   /** The runs that it was drawn from. */

@@ -21,6 +21,7 @@ const ON_PERMISSIONS =
 const leads = (these: ScoredRun[], those: ScoredRun[]): boolean =>
   Math.min(these.length, those.length) >= LEAST_RUNS && meanScore(these) - meanScore(those) >= LEAST_LEAD;
 
+const without = (all: ScoredRun[], some: ScoredRun[]): ScoredRun[] => all.filter((run) => !some.includes(run));
 const drawnFrom = (runs: ScoredRun[]): string[] => runs.map(({ run }) => run);
 
 async function advise({ models }: Services, scope: RunScope, task: string, bad: ScoredRun[]): Promise<Proposal[]> {
@@ -40,14 +41,7 @@ async function preferredTools({ tools }: Services, runs: ScoredRun[]): Promise<P
   const known = new Set((await tools.all()).map(({ name }) => name));
   return [...grouped(runs, ({ kind }) => [kind])].flatMap(([task, ofKind]) =>
     [...grouped(ofKind, toolsOf)]
-      .filter(
-        ([tool, using]) =>
-          known.has(tool) &&
-          leads(
-            using,
-            ofKind.filter((run) => !using.includes(run)),
-          ),
-      )
+      .filter(([tool, using]) => known.has(tool) && leads(using, without(ofKind, using)))
       .sort(([, a], [, b]) => meanScore(b) - meanScore(a))
       .slice(0, 1)
       .map(([text]): Proposal => ({ type: "tool", task, text, runs: drawnFrom(ofKind), threads: [] })),

@@ -67,13 +67,13 @@ export const describeRun = (run: ScoredRun): string =>
     reason: fitTokens(run.reason ?? "-", 80),
   });
 
-/** Has the scoring model, if there is one, grade the latest runs that nobody has. */
-async function judge(services: Services, scope: RunScope, runs: ScoredRun[]): Promise<void> {
-  const model = services.config.learning.judge;
+/** Has the scoring model grade the latest runs that nobody has. */
+async function judge(services: Services, scope: RunScope, model: string): Promise<void> {
+  const runs = await latestScores(services.store, services.config.learning.runs);
   const unrated = runs.filter(
     (run) => run.model && !run.rating && run.judged === undefined && !run.tainted && !run.withheld,
   );
-  for (const run of model ? unrated.slice(0, MOST_JUDGED) : []) {
+  for (const run of unrated.slice(0, MOST_JUDGED)) {
     const over = await scopeOver(services, run.thread, scope.signal);
     const rights = { ...over.rights, localOnly: over.rights.localOnly || scope.rights.localOnly };
     const content = prompt("learning/judge", { run: describeRun(run) });
@@ -104,7 +104,7 @@ async function judge(services: Services, scope: RunScope, runs: ScoredRun[]): Pr
 /** What went well and badly, worst first. A tainted run may have been steered from outside, so it counts for nothing. */
 export async function review(services: Services, scope: RunScope): Promise<Review> {
   const { store, config } = services;
-  if (config.learning.judge) await judge(services, scope, await latestScores(store, config.learning.runs));
+  if (config.learning.judge) await judge(services, scope, config.learning.judge);
   const all = await latestScores(store, config.learning.runs);
   const runs = all.filter(({ tainted }) => !tainted);
   return {

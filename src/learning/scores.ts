@@ -56,7 +56,7 @@ function scoreFrom(signs: Sign[], rating?: Rating, judged?: number): number {
 }
 
 /** Worked out from the logs when wanted, so a turn pays nothing for it and a later undo or rating counts. */
-export async function scoreRun(store: Store, { id, thread, request, status, text }: Run): Promise<ScoredRun> {
+async function scoreRun(store: Store, { id, thread, request, status, text }: Run): Promise<ScoredRun> {
   const db = learningDb(store);
   const events = (await store.runs.events(id)).map(({ event }) => event);
   const rated = await db.selectFrom("ratings").selectAll().where("run", "=", id).executeTakeFirst();

@@ -68,10 +68,8 @@ export async function eraseThreadMemories({ store }: MemoryServices, thread: str
   const db = memoryDb(store);
   await db.deleteFrom("memory_backlog").where("thread", "=", thread).execute();
   const rows = await memoryRows(store).where("thread", "=", thread).execute();
-  await eraseRows(
-    store,
-    rows.filter(({ saved }) => !saved),
-  );
+  const unsaved = rows.filter(({ saved }) => !saved);
+  await eraseRows(store, unsaved);
   // The thread's row is about to go, and its label must outlive it.
   const label = (await store.threads.labels(thread)).private ? { private: 1 } : {};
   await db

@@ -78,10 +78,8 @@ async function mine(services: MemoryServices, given: RunScope, turns: MemoryRow[
   const found = await models.structured({ scope, needs: ["extract"], messages, maxTokens: REPLY_TOKENS }, findings);
 
   // Meanwhile the thread may have been cleared or deleted, or something in it forgotten.
-  const still = await rowsBySeq(
-    store,
-    turns.map(({ seq }) => seq),
-  );
+  const numbers = turns.map(({ seq }) => seq);
+  const still = await rowsBySeq(store, numbers);
   if (still.length < turns.length || still.some(({ cleared }) => cleared)) return;
   const shared = { thread, date: turns.at(-1)?.date, ...labels };
   for (const { text, replaces } of found.facts) {

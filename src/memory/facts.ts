@@ -20,7 +20,7 @@ export interface Stored {
   older: MemoryRow[];
 }
 
-export const comparable = (text: string): string => text.toLowerCase().replace(/[\s.,!。，！]+/g, "");
+const comparable = (text: string): string => text.toLowerCase().replace(/[\s.,!。，！]+/g, "");
 
 export const latestFacts = (store: Store, limit = COMPARED): Promise<MemoryRow[]> =>
   memoryRows(store)

@@ -49,18 +49,16 @@ export interface ListOptions {
   /** Absent: all but the turns of Steward's own threads. */
   kind?: MemoryKind;
   limit?: number;
-  offset?: number;
 }
 
 /** Newest first, without superseded ones. */
 export async function listMemories({ store }: MemoryServices, options: ListOptions = {}): Promise<Memory[]> {
-  const { kind, limit = 100, offset = 0 } = options;
+  const { kind, limit = 100 } = options;
   const rows = await memoryRows(store)
     .where("superseded", "=", 0)
     .where((e) => (kind ? e("kind", "=", kind) : e.or([e("kind", "!=", "turn"), e("saved", "=", 1)])))
     .orderBy("seq", "desc")
     .limit(limit)
-    .offset(offset)
     .execute();
   return rows.map(memoryOf);
 }

@@ -2,7 +2,7 @@ import { characterTerms, searchTerms } from "../context/terms.ts";
 import type { Store } from "../storage/store.ts";
 import { dateTerms } from "./dates.ts";
 import { aroundOf, best, fuse, inContext, namedSpeakers, type Scores, wordScores } from "./rank.ts";
-import { type MemoryRow, memoryDb, rowById, rowsBySeq } from "./tables.ts";
+import { type MemoryRow, newestSeq, rowById, rowsBySeq } from "./tables.ts";
 import { holders, UNASKED } from "./term-index.ts";
 
 const LONGEST_QUERY = 2000;
@@ -38,8 +38,7 @@ function queryTerms(query: string): Map<string, number> {
 
 /** Weighs each term by its rarity, and gives each memory the sum of the weights of those that it holds. */
 async function lookUp(store: Store, terms: Map<string, number>, within: string[], entries: number) {
-  const last = memoryDb(store).selectFrom("memories").select("seq").orderBy("seq", "desc").limit(1);
-  const total = (await last.executeTakeFirst())?.seq ?? 0;
+  const total = await newestSeq(store);
   const limit = Math.max(100, Math.floor(entries / Math.max(terms.size, 2)));
   const weights = new Map<string, number>();
   const rough: Scores = new Map();

@@ -100,3 +100,8 @@ export async function rowsBySeq(store: Store, numbers: number[]): Promise<Memory
 
 export const rowById = (store: Store, id: string): Promise<MemoryRow | undefined> =>
   memoryRows(store).where("memories.id", "=", id).executeTakeFirst();
+
+export async function newestSeq(store: Store): Promise<number> {
+  const last = memoryDb(store).selectFrom("memories").select("seq").orderBy("seq", "desc").limit(1);
+  return (await last.executeTakeFirst())?.seq ?? 0;
+}

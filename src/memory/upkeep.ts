@@ -1,6 +1,6 @@
 import { whileNobodyWaits } from "./background.ts";
 import { extract } from "./extract.ts";
-import { type MemoryServices, memoryDb } from "./tables.ts";
+import { type MemoryServices, newestSeq } from "./tables.ts";
 import { embedBacklog } from "./vectors.ts";
 
 const RETRY_MS = 60_000;
@@ -11,8 +11,7 @@ export function upkeep(services: MemoryServices): (signal: AbortSignal) => Promi
   let [embeddedUpTo, retryAt] = [0, 0];
 
   async function embed(signal: AbortSignal): Promise<void> {
-    const last = memoryDb(store).selectFrom("memories").select("seq").orderBy("seq", "desc").limit(1);
-    const newest = (await last.executeTakeFirst())?.seq ?? 0;
+    const newest = await newestSeq(store);
     try {
       await embedBacklog(services, { signal, after: embeddedUpTo });
       embeddedUpTo = newest;

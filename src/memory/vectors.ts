@@ -58,7 +58,7 @@ export async function embedRows(services: MemoryServices, rows: MemoryRow[], opt
 export interface BacklogOptions {
   signal?: AbortSignal;
   /** Asked before each batch, with how many are done. */
-  goOn?: (done: number) => boolean | Promise<boolean>;
+  goOn?: (done: number) => boolean;
   /** Leave out memories up to this one. */
   after?: number;
 }
@@ -76,11 +76,9 @@ export async function embedBacklog(services: MemoryServices, options: BacklogOpt
     .limit(BATCH);
   let done = 0;
   let rows = await pending.execute();
-  while (rows.length && (await goOn(done))) {
-    const local = await localOnlyThreads(
-      services.store,
-      rows.map(({ thread }) => thread ?? ""),
-    );
+  while (rows.length && goOn(done)) {
+    const threads = rows.map(({ thread }) => thread ?? "");
+    const local = await localOnlyThreads(services.store, threads);
     const staysHere = (row: MemoryRow): boolean =>
       isPrivate(row) || local.has(row.thread ?? "") || services.config.permissions.local_only;
     for (const secret of [true, false]) {

@@ -45,16 +45,13 @@ export class Roster {
     const { config } = this.#surroundings;
     const configs = [...config.models];
     if (configs.length) checkNames(config);
-    const isListed = configs.some(({ name }) => name === named);
+    const names = configs.map(({ name }) => name);
+    const isUnlisted = named && !names.includes(named);
     const isServed = Boolean(process.env.LLM_BASE_URL) && !configs.length;
-    if (named && !isListed && !isServed && isWeights(named))
+    if (isUnlisted && !isServed && isWeights(named))
       configs.push(modelEntry({ name: named, api: "embedded", model: named }));
     else if (!configs.length) configs.push(await this.#find(named, localOnly));
-    else if (named && !isListed)
-      throw unknownModel(
-        named,
-        configs.map(({ name }) => name),
-      );
+    else if (isUnlisted) throw unknownModel(named, names);
     return configs.map((each) => this.of(each));
   }
 

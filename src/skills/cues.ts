@@ -6,7 +6,7 @@ interface Cue {
   keywords: string;
 }
 
-export const CUES: Cue[] = [
+const CUES: Cue[] = [
   {
     tools: ["schedule"],
     asks: /\bremind me\b|\b(set|add|make|create) (up )?(an? )?(reminder|alarm|timer)|\bwake me\b|^schedule\b|\b(every|each) (\w*day|morning|evening|night|week|month)\b.{0,20}\bat \w|^(every|each) (\d+ )?(\w*day|morning|evening|night|week|month|hour|minute)|提醒(我|一下)|[点后].{0,4}(叫|通知|告诉)我|设.{0,12}(提醒|闹钟)|定时|每(天|日|晚|周|月|个?工作日).{0,8}(点|\d[:：]\d)|每隔/i,

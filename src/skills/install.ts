@@ -4,7 +4,7 @@ import { expandTilde } from "../config/home.ts";
 import { explain, StewardError } from "../core/errors.ts";
 import { t } from "../core/locale.ts";
 import { copyAtomically, makeFolder } from "../system/disk.ts";
-import { skillFileIn } from "./shelves.ts";
+import { skillFileIn } from "./installed.ts";
 import { loadSkill, type Skill } from "./skill-file.ts";
 
 /** Copies a skill's folder into Steward's home. It never replaces one. */

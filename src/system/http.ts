@@ -31,7 +31,8 @@ export interface HttpResponse {
   close(): void;
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Node fires a longer timer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const failure = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
@@ -160,7 +161,7 @@ export function webStream(body: AsyncIterable<Uint8Array>, onCancel?: () => void
 
 /** `httpRequest` in the shape of the global fetch, for libraries that take one. */
 export const webFetch =
-  (defaults: Pick<HttpOptions, "idleSeconds" | "connectSeconds" | "lookup"> = {}): typeof fetch =>
+  (defaults: Pick<HttpOptions, "idleSeconds"> = {}): typeof fetch =>
   async (input, init) => {
     const request = new Request(input, init);
     const { status, headers, body, close } = await httpRequest(request.url, {

@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { t } from "../core/locale.ts";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from "../system/http.ts";
 
 export const tooSlow = (seconds: number): string =>
   t(`It timed out after ${seconds} seconds.`, `超时：${seconds} 秒内没有完成。`);

@@ -1,5 +1,7 @@
+import { HumanMessage } from "@langchain/core/messages";
 import * as z from "zod";
 import { defineTool } from "../core/tool.ts";
+import { runSubgraph } from "../nodes/scope.ts";
 import type { Extension, Services } from "../services.ts";
 import { cancellations } from "./remote/cancellations.ts";
 
@@ -16,7 +18,12 @@ export function teamExtension(services: Services): Extension {
     level: "read",
     delegates: true,
     effects: () => [],
-    run: async ({ goal }, { scope, call }) => (await import("./delegate.ts")).delegate(services, goal, scope, call),
+    async run({ goal }, { scope, call }) {
+      const input = { messages: [new HumanMessage({ id: `goal-${call}`, content: goal })] };
+      const supervisor = await services.graphs.get("supervisor");
+      const { messages } = await runSubgraph(supervisor, input, scope, `team-${call.slice(0, 4)}`);
+      return messages.at(-1)?.text ?? "";
+    },
   });
   return {
     tools: () => [delegate],

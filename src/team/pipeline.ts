@@ -17,7 +17,7 @@ const defaultStages = (): Pick<Task, "worker" | "task">[] => [
 ];
 
 /** The configured stages as a plan in which each task needs the one before. The first is fed the request. */
-export function stageTasks({ config }: Pick<Services, "config">, workers: Worker[], goal: string): Task[] {
+function stageTasks({ config }: Pick<Services, "config">, workers: Worker[], goal: string): Task[] {
   const stages = config.team.pipeline.length ? config.team.pipeline : defaultStages();
   const tasks = stages.map((stage, index) => ({
     ...stage,

@@ -36,11 +36,9 @@ export async function tryStep(
   scope: RunScope,
   { id: step, tool, args, room = Number.POSITIVE_INFINITY }: Step,
 ): Promise<StepResult> {
+  const turn = messages.findLast(startsTurn)?.id;
   for (let attempt = 0; ; attempt++) {
-    const id = digest(JSON.stringify([scope.run, scope.task, messages.findLast(startsTurn)?.id, step, attempt])).slice(
-      0,
-      16,
-    );
+    const id = digest(JSON.stringify([scope.run, scope.task, turn, step, attempt])).slice(0, 16);
     const earlier = await store.journal.find(scope.thread, id);
     // The user was told to check this step, and has resumed.
     if (earlier?.outcome === "unknown") return { outcome: "ok", text: "" };

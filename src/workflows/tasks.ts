@@ -3,7 +3,7 @@ import { StewardError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { t } from "../core/locale.ts";
 import type { Labels } from "../core/run.ts";
-import type { Services } from "../services.ts";
+import type { Stored } from "../schedule/tables.ts";
 import { now } from "../storage/tables.ts";
 
 interface TaskTable {
@@ -30,7 +30,6 @@ export type Task = Selectable<TaskTable>;
 export type NewTask = Pick<Task, "title"> &
   Partial<Pick<Task, "id" | "owner" | "due" | "source" | "line" | "quote" | "thread">>;
 export type TaskEdit = Partial<Pick<Task, "title" | "owner" | "due">> & { done?: boolean; sent?: boolean };
-type Stored = Pick<Services, "store">;
 
 const tables = ({ store }: Stored) => store.db.withTables<{ tasks: TaskTable }>();
 

@@ -5,6 +5,9 @@ import type { Capability } from "../../core/model.ts";
 /** The rest of a window is for the tools, the summary and the reply. */
 const MESSAGE_SHARE = 0.6;
 
+/** The key under which learning stores a model's name by capability. */
+export const MODEL_PREFERENCE = "learning:model-preference";
+
 export interface Wishes {
   /** What the graph or node says that it needs. */
   needs: Capability[];

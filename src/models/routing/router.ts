@@ -3,7 +3,7 @@ import { t } from "../../core/locale.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import type { Model, Surroundings } from "../model.ts";
 import type { Roster } from "../roster.ts";
-import { rank, type Wishes } from "./rank.ts";
+import { MODEL_PREFERENCE, rank, type Wishes } from "./rank.ts";
 import { needOf } from "./rules.ts";
 
 export type Routed = Pick<ModelRequest, "scope" | "needs" | "messages">;
@@ -44,7 +44,7 @@ export class Router {
     const ranked = rank(models, {
       needs,
       ...(needs.includes("chat") && !named && (await this.#read(request, models))),
-      preferred: await store.kv.get<Wishes["preferred"]>("learning:model-preference"),
+      preferred: await store.kv.get<Wishes["preferred"]>(MODEL_PREFERENCE),
       defaultModel: config.default_model,
     });
     const restsUntil = ({ model }: Candidate): number => model.restsUntil;

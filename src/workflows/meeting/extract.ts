@@ -56,11 +56,8 @@ export const extractPart =
   async ({ unread, meeting, summaries, decisions, todos, remarks }, config) => {
     const scope = scopeOf(services, config);
     const label = t("Reading the meeting", "正在阅读会议记录");
-    const count = fitting(
-      unread.map(({ text }) => text),
-      await roomFor(services, scope, "extract"),
-      1,
-    );
+    const texts = unread.map(({ text }) => text);
+    const count = fitting(texts, await roomFor(services, scope, "extract"), 1);
     const part = unread.slice(0, count);
     const rest = unread.slice(count < unread.length && count > 4 * OVERLAP ? count - OVERLAP : count);
     const numbered = part.map(({ number, text }) => `${number}. ${text}`).join("\n");
