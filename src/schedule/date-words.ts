@@ -105,7 +105,7 @@ const DAY_OF_PART: Record<string, number> = { 初: 1, 上旬: 10, 中: 15 };
 
 /** Too vague to fire a schedule at, and common in a reminder's own words. */
 export const chineseDeadlineRules: Parser[] = [
-  dayRule(/(?<!一)(下{1,2})个?月(?![报度]|的?第)(?:月?(初|上旬|中))?/, (today, next, part) =>
+  dayRule(/(?<!一)(下{1,2})个?月(?![报度]|的?第)(?:月?(初(?![步稿审])|上旬|中))?/, (today, next, part) =>
     inMonth(today, next.length, DAY_OF_PART[part] ?? 0),
   ),
 ];
