@@ -4,7 +4,7 @@ import type { Message } from "../core/messages.ts";
 import type { RunScope } from "../core/run.ts";
 import type { Services } from "../services.ts";
 import { isLastChance } from "./limits.ts";
-import { startsTurn } from "./messages.ts";
+import { requestText, startsTurn } from "./messages.ts";
 import { type RequestParts, systemMessage } from "./request.ts";
 import type { Agent, State } from "./state.ts";
 
@@ -24,7 +24,13 @@ export function closingMessages(
   const results = messages.slice(start).filter((message): message is ToolMessage => message.type === "tool");
   if (!results.some(({ status }) => status === "success")) return undefined;
   const found = [...new Set(results.map(({ text }) => text.trim()))].join("\n\n");
-  // Quoted rather than tagged: no line can end a quote, and small models copy tags into their answer.
-  const content = prompt("closing/user", { found: found.replace(/^/gm, "> "), request: history[start]?.content ?? "" });
+  const request = requestText(messages);
+  const noted = history[start]?.content ?? "";
+  const content = prompt("closing/user", {
+    notes: noted.slice(0, noted.lastIndexOf(request)),
+    // Quoted rather than tagged: no line can end a quote, and small models copy tags into their answer.
+    found: found.replace(/^/gm, "> "),
+    request,
+  });
   return [systemMessage(services, { ...agent, prompt: prompt("closing/system") }, scope), { role: "user", content }];
 }

@@ -130,7 +130,7 @@ test("before the stop, a model that repeats itself is asked without tools to ans
   expect(end).toMatchObject({ status: "done", text: "It says A." });
   expect(of("notice")).toContainEqual(expect.objectContaining({ code: "loop", level: "warning" }));
   expect(model.requests).toHaveLength(5);
-  expect(model.requests[4].messages[1].content).toMatch(/^Results:\n> A\n\n.*What is in a.txt\?$/s);
+  expect(model.requests[4].messages[1].content).toMatch(/^<context>.*Results:\n> A\n\nRequest: What is in a.txt\?$/s);
   await run("thanks");
   expect(model.requests[5].tools.length).toBeGreaterThan(0);
 });
