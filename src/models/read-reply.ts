@@ -6,6 +6,7 @@ import { ReplyReader } from "./dialects/reader.ts";
 import { ToolNames } from "./dialects/tool-names.ts";
 import { cutOff } from "./failure.ts";
 import type { ProviderEvent } from "./provider.ts";
+import { callKey, runawayTest, withoutRunaway } from "./runaway.ts";
 
 type RawCall = Extract<ProviderEvent, { type: "call" }>;
 
@@ -28,6 +29,7 @@ export async function readReply(
   const raw: RawCall[] = [];
   let thought = "";
   let ending: Extract<ProviderEvent, { type: "finish" }> | undefined;
+  const [rawRanAway, textRanAway] = [runawayTest(), runawayTest()];
   for await (const event of events) {
     if (event.type === "call") raw.push(event);
     else if (event.type === "finish") ending = event;
@@ -35,6 +37,10 @@ export async function readReply(
     else {
       thought += event.text;
       onDelta(event);
+    }
+    if (!ending && (rawRanAway(raw) || textRanAway(reader.calls))) {
+      ending = { type: "finish", reason: "stop" };
+      break;
     }
   }
   if (!ending) throw cutOff(model);
@@ -47,8 +53,7 @@ export async function readReply(
     callOf({ ...call, name: names.clean(call.name) }, isCut && index === raw.length - 1),
   );
   // Some servers leave a call in the text though they parsed it.
-  const isNew = (call: Omit<ToolCall, "id">): boolean =>
-    !parsed.some(({ name, args }) => name === call.name && JSON.stringify(args) === JSON.stringify(call.args));
-  const calls = [...parsed, ...written.filter(isNew)].map((call) => ({ id: newId(), ...call }));
+  const isNew = (call: Omit<ToolCall, "id">): boolean => !parsed.some((other) => callKey(other) === callKey(call));
+  const calls = withoutRunaway([...parsed, ...written.filter(isNew)]).map((call) => ({ id: newId(), ...call }));
   return { model, text, reasoning: thought + reasoning, calls, finish: ending.reason, usage: ending.usage };
 }

@@ -60,6 +60,11 @@ export class ReplyReader {
     this.reading = readReply(this.cursor, this.reply);
   }
 
+  /** Those read so far. */
+  get calls(): Call[] {
+    return this.reply.calls;
+  }
+
   push(piece: string): ModelDelta[] {
     this.cursor.append(piece);
     this.reading.next();

@@ -1,5 +1,6 @@
 import type { Usage } from "../../core/model.ts";
 import type { ProviderEvent } from "../provider.ts";
+import { runawayTest } from "../runaway.ts";
 
 interface Fragment {
   index?: number;
@@ -79,6 +80,7 @@ export async function* readChunks(chunks: AsyncIterable<Chunk>, sawDone: () => b
   const calls: Call[] = [];
   let finish: string | undefined;
   let usage: Usage | undefined;
+  const ranAway = runawayTest();
   for await (const chunk of chunks) {
     const choice = chunk?.choices?.[0];
     const part = choice?.delta ?? choice?.message ?? {};
@@ -93,6 +95,12 @@ export async function* readChunks(chunks: AsyncIterable<Chunk>, sawDone: () => b
       addFragment(calls, choice?.delta ? fragment : { ...fragment, index });
     finish = choice?.finish_reason || finish || (choice?.message && "stop");
     usage = usageOf(chunk ?? {}) ?? usage;
+    if (!finish && ranAway(calls, Math.max(0, calls.length - 1))) {
+      // The last call has only just begun.
+      calls.pop();
+      finish = "stop";
+      break;
+    }
   }
   if (finish === "error" || !(finish || sawDone())) return;
   for (const { type, name, args, extra } of calls) if (name) yield { type, name, args, extra };
