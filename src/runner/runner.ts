@@ -4,6 +4,7 @@ import type { RunFinished } from "../core/events.ts";
 import { newId } from "../core/ids.ts";
 import { t } from "../core/locale.ts";
 import type { Runner, RunRequest, RunScope, Watcher } from "../core/run.ts";
+import { timerMs } from "../core/timers.ts";
 import { expireCopies } from "../gate/undo.ts";
 import { stopAt } from "../nodes/limits.ts";
 import { newBudget } from "../policy/rights.ts";
@@ -18,8 +19,6 @@ import { begunRuns } from "./last-run.ts";
 import { progressOf, receiptOf } from "./receipt.ts";
 
 const SETTLE_MS = 1500;
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A shorter wait is usually just the run before letting go of the thread. */
 const BUSY_MS = 1000;
 
@@ -115,9 +114,7 @@ export class LocalRunner implements Runner {
     const stop = new AbortController();
     setMaxListeners(0, stop.signal);
     const cancel = (): void => stop.abort();
-    const timer = seconds
-      ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), Math.min(seconds * 1000, LONGEST_TIMER_MS))
-      : undefined;
+    const timer = seconds ? setTimeout(() => stop.abort(stopAt("seconds", seconds)), timerMs(seconds)) : undefined;
     watcher.signal?.addEventListener("abort", cancel);
     const { interactive = false, confirm } = watcher;
     const scope: RunScope = {

@@ -3,6 +3,7 @@ import type { LookupFunction } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
 import { systemCode } from "../core/errors.ts";
 import { isLoopback } from "../core/hosts.ts";
+import { timerMs } from "../core/timers.ts";
 
 export interface HttpOptions {
   method?: string;
@@ -30,9 +31,6 @@ export interface HttpResponse {
   /** For a body that will not be read. */
   close(): void;
 }
-
-/** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const failure = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
@@ -106,7 +104,7 @@ export async function httpRequest(address: string | URL, options: HttpOptions = 
   /** Only time spent waiting for the server counts as silence, not time that the reader takes. */
   function patiently<T>(work: Promise<T>): Promise<T> {
     const silent = (): void => stop(failure("IDLE_TIMEOUT", `silent for ${idleSeconds} s`));
-    const timer = setTimeout(silent, Math.min(idleSeconds * 1000, LONGEST_TIMER_MS));
+    const timer = setTimeout(silent, timerMs(idleSeconds));
     return new Promise<T>((resolve, reject) => {
       interrupt = reject;
       work.then(resolve, (error) => reject(cause ?? error));

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { t } from "../core/locale.ts";
-import { LONGEST_TIMER_MS } from "../system/http.ts";
+import { timerMs } from "../core/timers.ts";
 
 export const tooSlow = (seconds: number): string =>
   t(`It timed out after ${seconds} seconds.`, `超时：${seconds} 秒内没有完成。`);
@@ -8,7 +8,7 @@ export const tooSlow = (seconds: number): string =>
 /** A signal that is aborted with `parent`, or after `seconds`. */
 export function deadline(parent: AbortSignal, seconds: number): { signal: AbortSignal; clear(): void } {
   const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const timer = setTimeout(() => late.abort(), timerMs(seconds));
   const signal = AbortSignal.any([parent, late.signal]);
   setMaxListeners(0, signal);
   return { signal, clear: () => clearTimeout(timer) };

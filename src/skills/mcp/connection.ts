@@ -6,6 +6,7 @@ import type { McpServerSettings } from "../../config/sections/daily.ts";
 import { explain, StewardError } from "../../core/errors.ts";
 import { t } from "../../core/locale.ts";
 import { oneLine } from "../../core/text.ts";
+import { timerMs } from "../../core/timers.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
 import { webFetch } from "../../system/http.ts";
@@ -52,7 +53,7 @@ export class Connection {
 
   /** Starts the server and gives its tools. */
   async open(): Promise<Listed[]> {
-    const options = { timeout: this.#settings.start_timeout * 1000 };
+    const options = { timeout: timerMs(this.#settings.start_timeout) };
     try {
       await this.#client.connect(await this.#transport(), options);
       const tools: McpTool[] = [];
@@ -73,7 +74,7 @@ export class Connection {
   }
 
   async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> {
-    const patience = { timeout: this.#settings.timeout * 1000, resetTimeoutOnProgress: true, onprogress: () => {} };
+    const patience = { timeout: timerMs(this.#settings.timeout), resetTimeoutOnProgress: true, onprogress: () => {} };
     try {
       const result = await this.#client.callTool({ name, arguments: args }, undefined, { ...patience, signal });
       const { content = [], structuredContent, isError } = result as CallToolResult;
