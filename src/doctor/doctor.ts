@@ -23,6 +23,7 @@ export async function* examine(options: DoctorOptions): AsyncGenerator<Finding> 
   } catch (error) {
     return yield failed(hasCode(error, "config") ? t("Configuration", "配置") : t("Database", "数据库"), error);
   }
+  if (options.localOnly) services.config.permissions.local_only = true;
   try {
     for (const [name, load] of Object.entries(CHECKS))
       yield* await load()

@@ -1,4 +1,4 @@
-import { maskSecrets } from "../policy/secrets.ts";
+import { maskSecrets } from "./secrets.ts";
 
 const KEY_VARIABLES = ["LLM_API_KEY", "STEWARD_TOKEN", "LANGSMITH_API_KEY", "HF_TOKEN"];
 const SECRET_NAME = /(api[_-]?key|[_-]key|token|secret|password|authorization|cookie)$/i;

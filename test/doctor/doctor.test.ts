@@ -101,3 +101,11 @@ test("an embedded model that is not there yet is not downloaded", async () => {
   const text = await report(user({ config: { models: [{ name: "own", api: "embedded", model: "hf:some/repo" }] } }));
   expect([text, hub.hits]).toEqual([expect.stringMatching(/warning: .*steward models download/), []]);
 });
+
+test("--local-only keeps the doctor from remote workers", async () => {
+  const [model, remote] = [await modelServer(() => "fine"), await modelServer(() => "fine")];
+  const remotes = [{ name: "far", url: remote.settings.endpoint, description: "Knows things" }];
+  const me = user({ models: [model], config: { team: { remotes } } });
+  expect(await report(me)).toContain(remote.settings.endpoint);
+  expect(await report(me, { localOnly: true })).not.toContain(remote.settings.endpoint);
+});

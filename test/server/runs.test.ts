@@ -143,9 +143,10 @@ test("what left the machine is listed without its secrets", async () => {
   const { api, services } = await serving();
   await services.store.journal.sent({ thread: "t", run: "r" }, "example.com", "fetch_url", {
     url: "/?api_key=hunter2",
+    password: "plainword",
   });
   const [row] = await api("GET", "/api/outbound");
-  expect(row).toMatchObject({ host: "example.com", args: '{"url":"/?api_key=***"}' });
+  expect(row).toMatchObject({ host: "example.com", args: '{"url":"/?api_key=***","password":"***"}' });
 });
 
 test("a job with more rights than the server's can be paused, but not given new words", async () => {

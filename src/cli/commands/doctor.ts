@@ -33,7 +33,7 @@ export function register(program: Command): void {
     .command("doctor")
     .description(t("test the models, the configuration and the database", "检查模型、配置和数据库"))
     .option("--model <name>", t("test only this model", "只检查这个模型"))
-    .option("--local-only", t("leave cloud models out", "不检查云端模型"))
+    .option("--local-only", t("contact nothing outside this machine", "不连接本机以外的任何地址"))
     .option("--json", t("print one finding a line, as JSON", "每行输出一条 JSON 结果"))
     .action(doctor);
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isActive } from "../../core/events.ts";
 import { t } from "../../core/locale.ts";
 import { undoRun } from "../../gate/undo.ts";
-import { maskSecrets } from "../../policy/secrets.ts";
+import { maskerFor } from "../../policy/masking.ts";
 import { lastRun } from "../../runner/last-run.ts";
 import type { Run } from "../../storage/runs.ts";
 import type { ServerContext } from "../context.ts";
@@ -18,6 +18,7 @@ const isSince = (time: string, since?: string): boolean => !since || Date.parse(
 
 export function runRoutes(context: ServerContext): Route[] {
   const { services, queue } = context;
+  const mask = maskerFor(services.config);
   const { runs, journal } = services.store;
   const runAt = async (id: string): Promise<Run> => found(await runs.get(id), id);
   return [
@@ -80,7 +81,7 @@ export function runRoutes(context: ServerContext): Route[] {
       async ({ query: { since, limit } }) =>
         (await journal.list({ outbound: true, limit }))
           .filter(({ at }) => isSince(at, since))
-          .map((row) => ({ ...row, host: row.host ?? "", args: maskSecrets(row.args) }))
+          .map((row) => ({ ...row, host: row.host ?? "", args: JSON.stringify(mask(JSON.parse(row.args))) }))
           .reverse(),
     ),
   ];
