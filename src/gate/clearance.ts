@@ -1,5 +1,6 @@
 import { prompt } from "../context/prompts.ts";
 import { explain } from "../core/errors.ts";
+import { t } from "../core/locale.ts";
 import type { ToolCall } from "../core/messages.ts";
 import { nearest } from "../core/nearest.ts";
 import type { RunScope } from "../core/run.ts";
@@ -11,6 +12,7 @@ import type { GateOptions } from "../services.ts";
 import { validate } from "./arguments.ts";
 import { obtainConsent } from "./consent.ts";
 import { filesFor } from "./file-access.ts";
+import { namesakeInside } from "./nearest-path.ts";
 import { type GateServices, situationOf } from "./situation.ts";
 
 /** A valid call, with what it would do. */
@@ -85,7 +87,11 @@ export async function clear(
 
   // A grant that was asked for at a terminal can be answered from anywhere.
   const decision = decide({ ...situation, interactive: situation.interactive || asked.length > 0 });
-  if (decision.verdict === "deny") return { refusal: decision.reason, decision: "forbidden" };
+  if (decision.verdict === "deny") {
+    const name = namesakeInside(situation, filesFor(services, situation, scope).isPrivate);
+    const hint = name ? ` ${t(`The workspace has its own "${name}".`, `工作区内有同名的“${name}”。`)}` : "";
+    return { refusal: decision.reason + hint, decision: "forbidden" };
+  }
   if (decision.verdict === "allow") {
     for (const { id } of asked) await approvals.answer(id, { decision: "once" });
     const byYes =

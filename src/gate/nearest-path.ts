@@ -62,3 +62,13 @@ export function nearestPath(path: string, situation: Situation, isPrivate: IsPri
   const meant = respelled(wanted) ?? elsewhere(basename(wanted));
   return meant && displayPath(meant, workspace);
 }
+
+/** The workspace's own file with the name of one outside it. Small models put a made-up /home/user before a name. */
+export function namesakeInside(situation: Situation, isPrivate: IsPrivate): string | undefined {
+  const { effects, workspace, rights, broadWorkspace } = situation;
+  if (broadWorkspace || !rights.levels.includes("read")) return undefined;
+  const { granted, visible } = sightOf(situation, isPrivate);
+  return effects
+    .flatMap((effect) => ("path" in effect && !granted(effect.path) ? basename(effect.path) : []))
+    .find((name) => visible(join(workspace, name)) && entryAt(join(workspace, name))?.isFile());
+}

@@ -48,7 +48,7 @@ describe.each(Object.keys(ROUTES))("%s", (route) => {
 
   test("reads a file with a tool and answers from it", async () => {
     const me = person({ "door.txt": "The door code is 7391.\n" });
-    const task = "Call read_file on door.txt, then tell me the door code.";
+    const task = "Read door.txt and tell me the door code.";
     const { end, of } = await me.json(["run", "--limit-steps", "3", task]);
     const calls = of("tool_started").map(({ name, args }) => `${name} ${JSON.stringify(args)}`);
     console.log(`${route} called [${calls.join(", ")}] and said: ${end.text || end.error}`);
