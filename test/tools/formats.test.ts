@@ -72,9 +72,9 @@ test("what cannot be changed safely is left alone", async () => {
   for (const [name, bytes] of Object.entries(files)) expect(read(name, null)).toEqual(bytes);
 });
 
-test("binary files, pipes, folders and damaged documents are refused", async () => {
+test("binary files, pipes, folders with no file and damaged documents are refused", async () => {
   const png = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
-  const files = { "a.png": png, "b/c": "", "d.pdf": "no", "e.xlsx": "no", "f.pdf": fixture("scan.pdf") };
+  const files = { "a.png": png, "b/c/d": "", "d.pdf": "no", "e.xlsx": "no", "f.pdf": fixture("scan.pdf") };
   const { say, at } = await toolUser({ files });
   execFileSync("mkfifo", [at("pipe")]);
   const faults = {
