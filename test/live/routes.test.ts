@@ -49,7 +49,7 @@ describe.each(Object.keys(ROUTES))("%s", (route) => {
   // A weak model gets this right only some of the time, and the clock in the prompt makes each try differ.
   test("reads a file with a tool and answers from it", { retry: 2 }, async () => {
     const me = person({ "door.txt": "The door code is 7391.\n" });
-    const task = "Call read_file on door.txt, then tell me the door code.";
+    const task = 'Call read_file with the path "door.txt", then tell me the door code.';
     const { end, of } = await me.json(["run", "--limit-steps", "6", task]);
     const calls = of("tool_started").map(({ name, args }) => `${name} ${JSON.stringify(args)}`);
     console.log(`${route} called [${calls.join(", ")}] and said: ${end.text || end.error}`);
