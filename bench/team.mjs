@@ -52,7 +52,17 @@ function attempt(graph, { files = {}, ask, says = [], leaves = {} }) {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), "steward-bench-"));
   const cwd = fs.mkdtempSync(path.join(root, "work-"));
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text);
-  const flags = ["--json", "--yes", "--temperature", "0", "--max-tokens", "512", "--limit-seconds", values.seconds];
+  const flags = [
+    "--json",
+    "--yes",
+    "--local-only",
+    "--temperature",
+    "0",
+    "--max-tokens",
+    "512",
+    "--limit-seconds",
+    values.seconds,
+  ];
   const began = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, [program, "run", "--graph", graph, ...flags, ask], {
     cwd,

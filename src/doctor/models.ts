@@ -63,7 +63,7 @@ async function checkEmbedding({ models }: Services, name: string, localOnly: boo
 /** Tests each model with real requests, and refreshes what Steward has learnt about it. */
 export async function* checkModels(services: Services, options: DoctorOptions): AsyncGenerator<Finding> {
   const { embedding, permissions } = services.config;
-  const localOnly = Boolean(options.localOnly) || permissions.local_only;
+  const localOnly = permissions.local_only;
   let models: Model[];
   try {
     models = await new Roster(services).list({ named: options.model, localOnly });

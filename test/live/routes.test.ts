@@ -46,11 +46,10 @@ describe.each(Object.keys(ROUTES))("%s", (route) => {
     expect((await say("What is my name?")).end.text).toContain("Marisol");
   });
 
-  // A weak model gets this right only some of the time, and the clock in the prompt makes each try differ.
-  test("reads a file with a tool and answers from it", { retry: 2 }, async () => {
+  test("reads a file with a tool and answers from it", async () => {
     const me = person({ "door.txt": "The door code is 7391.\n" });
     const task = 'Call read_file with the path "door.txt", then tell me the door code.';
-    const { end, of } = await me.json(["run", "--limit-steps", "6", task]);
+    const { end, of } = await me.json(["run", "--limit-steps", "3", task]);
     const calls = of("tool_started").map(({ name, args }) => `${name} ${JSON.stringify(args)}`);
     console.log(`${route} called [${calls.join(", ")}] and said: ${end.text || end.error}`);
     expect(of("tool_finished")).toContainEqual(expect.objectContaining({ name: "read_file", ok: true }));

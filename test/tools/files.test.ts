@@ -40,7 +40,9 @@ test("a missing path gets its nearest match, from granted folders only", async (
     delete_file: { path: "Notes .md" },
   }))
     expect(await say(name, args)).toContain('Did you mean "notes.md"?');
-  expect(await say("read_file", { path: "secret-plan.txt" })).not.toMatch(/other|Did you mean/);
+  expect(await say("read_file", { path: "secret-plan.txt" })).toMatch(
+    /does not exist\. These do: "notes.md", "文档\/"\.$/,
+  );
   expect(await say("read_file", { path: "../made-up/notes.md" })).toMatch(/outside the workspace.*its own "notes.md"/);
   expect(await say("read_file", { path: "../other/secret-plan.txt" })).not.toContain("its own");
 });
